@@ -1,0 +1,61 @@
+project('gradus', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 0.61',
+        default_options: ['c_std=gnu17', 'warning_level=2', 'buildtype=debugoptimized'])
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-DGR_VERSION="@0@"'.format(meson.project_version()),
+                      '-Wshadow', '-Wformat=2', '-Wno-format-nonliteral', '-Wstrict-prototypes',
+                      '-Wmissing-prototypes', '-Wno-missing-field-initializers',
+                      '-fstack-protector-strong', language: 'c')
+
+box_sources = []
+cli_sources = []
+library_sources = ['box/wire.c']
+unit_tests = []
+embedded = []
+foreach path : run_command('scripts/list-sources', check: true).stdout().strip().split('\n')
+  if path.startswith('assets/') or path.startswith('harness/')
+    embedded += path
+  elif not path.endswith('.c')
+    continue
+  elif path.startswith('box/')
+    box_sources += path
+  elif path.startswith('src/cli/')
+    cli_sources += path
+  elif path.startswith('src/')
+    library_sources += path
+  else
+    unit_tests += path
+  endif
+endforeach
+
+# The sanitizers' runtimes cannot live as pid 1 behind the seccomp filter.
+box = executable('gradus-box', box_sources, dependencies: dependency('libseccomp'),
+                 override_options: ['b_sanitize=none'])
+
+assets = custom_target('assets', input: [box, embedded], output: 'assets.c',
+                       command: [find_program('scripts/embed.py'), '@OUTPUT@',
+                                 meson.project_source_root(), '@INPUT@'])
+
+libraries = [
+  dependency('glib-2.0', version: '>= 2.72'),
+  dependency('jansson'),
+  dependency('yaml-0.1'),
+  dependency('libpcre2-8'),
+  dependency('libarchive'),
+  dependency('threads'),
+  cc.find_library('csv'),
+  cc.find_library('m'),
+]
+includes = include_directories('src', '.')
+core = declare_dependency(
+  link_with: static_library('gradus', library_sources, assets, dependencies: libraries,
+                            include_directories: includes),
+  dependencies: libraries, include_directories: includes)
+
+executable('gradus', cli_sources, dependencies: core, install: true)
+
+foreach path : unit_tests
+  name = import('fs').stem(path)
+  test(name, executable(name, path, dependencies: core, build_by_default: false),
+       protocol: 'tap', env: ['G_SLICE=always-malloc'], timeout: 300)
+endforeach

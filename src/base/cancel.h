@@ -1,0 +1,20 @@
+/* Ctrl-C as a request that every thread can see and wait on. */
+#pragma once
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct GrCancel GrCancel;
+
+/* Blocks SIGINT, SIGTERM and SIGHUP in this thread and in those it starts later; from then on they
+ * are requests to stop. Call it before starting any thread. */
+GrCancel *gr_cancel_new(GError **error);
+/* Unblocks the signals. One that arrived meanwhile now ends the program, as its sender meant. */
+void gr_cancel_free(GrCancel *cancel);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrCancel, gr_cancel_free)
+
+/* The rest accept NULL, which is never cancelled. */
+
+/* Readable once cancelled; -1 for NULL, which poll() skips. */
+int gr_cancel_fd(const GrCancel *cancel);
+/* False, with a GR_ERROR_CANCELLED, once cancelled. */
+bool gr_cancel_check(const GrCancel *cancel, GError **error);

@@ -1,0 +1,24 @@
+/* Regular expressions with the meaning that another language gives them, matched by PCRE2. */
+#pragma once
+#include <glib.h>
+
+typedef enum {
+    GR_REGEX_PYTHON,     /* Python 3's `re` with MULTILINE */
+    GR_REGEX_JAVASCRIPT, /* `new RegExp(pattern)` with no flags */
+} GrRegexDialect;
+
+typedef enum {
+    GR_MATCH_NO,
+    GR_MATCH_YES,
+    GR_MATCH_GAVE_UP, /* the bound on work was reached */
+} GrMatch;
+
+typedef struct GrRegex GrRegex;
+void gr_regex_free(GrRegex *regex);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrRegex, gr_regex_free)
+
+/* A pattern that the dialect refuses is a GR_ERROR_CONFIG. `pattern` is UTF-8. */
+GrRegex *gr_regex_new(GBytes *pattern, GrRegexDialect dialect, GError **error);
+
+/* An unanchored search with bounded work. Any thread may call it. */
+GrMatch gr_regex_search(const GrRegex *regex, GBytes *subject);

@@ -1,0 +1,31 @@
+/* The commands. Each has a file here and a row in main.c. */
+#pragma once
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum {
+    GR_EXIT_OK = 0,
+    GR_EXIT_BELOW = 1,     /* below --fail-under, or a check found faults */
+    GR_EXIT_WRONG_USE = 2, /* wrong usage or a wrong assignment */
+    GR_EXIT_NOT_GRADED = 3,
+} GrExit;
+
+typedef struct {
+    const char *name;
+    const char *arguments; /* for the usage line: "ASSIGNMENT SUBMISSION..." */
+    const char *summary;   /* one line, for the list of commands */
+    const char *details;   /* NULL, or more for the command's own help, such as examples */
+    /* `arguments` begins with the command's name. When it sets `error`, main prints that and
+     * takes the exit status from its code instead of the value returned. */
+    GrExit (*run)(GStrv arguments, GError **error);
+} GrCliCommand;
+
+extern const GrCliCommand gr_cli_grade, gr_cli_init, gr_cli_test;
+
+/* Parses the flags and returns the other arguments, without the command's name. Handles --help,
+ * and refuses an unknown flag with the nearest spelling. */
+GStrv gr_cli_parse(const GrCliCommand *command, const GOptionEntry *flags, GStrv arguments,
+                   GError **error);
+
+/* Prints "gradus: LABEL: MESSAGE" to stderr with control characters spelled out. */
+void gr_cli_tell(const char *label, const char *message);

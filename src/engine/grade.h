@@ -1,0 +1,22 @@
+/* Grades submissions: workspace, then run and judge each step, then score. */
+#pragma once
+#include "intake/intake.h"
+#include "sandbox/host.h"
+
+typedef struct {
+    const GrAssignment *assignment;
+    GrSandboxHost *host;
+    const GrCancel *cancel;     /* or NULL */
+    guint jobs;                 /* at least 1 */
+    GDateTime *received_at;     /* NULL, or replaces each submission's time of receipt */
+    GDateTime *due;             /* NULL, or replaces the due date */
+    const char *keep_workspace; /* NULL, or a folder that gets each last workspace by name */
+} GrGradeRequest;
+
+/* Takes each result in the order of the origins, on the calling thread. False stops the run. */
+typedef bool (*GrResultSink)(const GrResult *result, void *data, GError **error);
+
+/* Grades every GrOrigin, `jobs` at a time. A submission that cannot be graded gives a result that
+ * says so. False means that the run itself stopped: no sandbox, a cancellation or the sink. */
+bool gr_grade_all(const GrGradeRequest *request, const GPtrArray *origins, GrResultSink sink,
+                  void *data, GError **error);

@@ -1,0 +1,24 @@
+/* The assignment formats. Each has a folder here and a row in format.c. */
+#pragma once
+#include "model/assignment.h"
+
+typedef struct {
+    const char *path;    /* as the user gave it: a folder, or the config file itself */
+    const char *slug;    /* NULL, or which assignment of several to take */
+    const char *dialect; /* NULL, or the format's name when the user chose it */
+    /* NULL, or paths that are no part of the assignment even when they lie inside its folder:
+     * submissions and output. For GrFolderOptions.skip. */
+    const char *const *foreign_paths;
+} GrReadRequest;
+
+typedef struct {
+    const char *name;      /* for --dialect */
+    const char *looks_for; /* for the message when nothing is recognised: "gradus.yaml" */
+    bool (*recognises)(const char *path);
+    /* Validates everything before it returns. A wrong assignment is a GR_ERROR_CONFIG. */
+    GrAssignment *(*read)(const GrReadRequest *request, GError **error);
+} GrFormat;
+
+/* The format that the request names, or else the first that recognises its path. */
+const GrFormat *gr_format_find(const GrReadRequest *request, GError **error);
+GrAssignment *gr_assignment_read(const GrReadRequest *request, GError **error);

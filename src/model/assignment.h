@@ -1,0 +1,95 @@
+/* What every format lowers into. Plain data, never changed once read, so threads share it. */
+#pragma once
+#include "model/step.h"
+
+/* How a phase's workspace is made from the submission, in this order. Each field may be NULL. */
+typedef struct {
+    GStrv remove;        /* paths that go without a word */
+    GStrv ignore;        /* .gitignore lines: matching files go, with a notice; folders stay */
+    GStrv always_keep;   /* paths that `ignore` does not touch */
+    GStrv require;       /* globs that must each match a file, or no step of the phase runs */
+    GrTree *overlay;     /* the teacher's files, which replace the student's */
+    /* The teacher's copies of files that stay the student's: staff are told of any that differ. */
+    GrTree *watch;
+} GrRecipe;
+
+/* Steps that run in order in one sandbox. */
+typedef struct {
+    GrRecipe recipe;
+    /* Each step starts from what the leading GR_RUNNER_BUILD steps left, and its processes end with
+     * it. Otherwise files and background processes last from step to step. */
+    bool steps_are_independent;
+    GPtrArray *steps; /* GrStep */
+} GrPhase;
+
+typedef enum {
+    GR_RULE_ALL_OR_NOTHING,
+    GR_RULE_PROPORTIONAL, /* by the share of cases passed */
+    /* Likewise in whole points, ties to even, and short of full marks unless every case passed. */
+    GR_RULE_PROPORTIONAL_WHOLE,
+    GR_RULE_AS_REPORTED, /* the rows and totals of a GR_RUNNER_SCRIPT step */
+} GrRule;
+
+/* Turns one step's outcome into a row of the result. A step with no unit, such as a build, has no
+ * row: when it fails, its feedback is about the whole submission. */
+typedef struct {
+    char *name;
+    const GrStep *step;
+    GrRule rule;
+    double points;
+    char *hint; /* or NULL */
+    GrVisibility visibility;
+} GrUnit;
+
+/* All zero means that lateness is recorded and costs nothing. */
+typedef struct {
+    double share_per_day;  /* of the points earned, 0 to 1 */
+    double points_per_day; /* never takes the score below 0 */
+    double max_share;      /* the most that the two can take; 0 stands for everything */
+    gint64 grace_ms;
+} GrLatePolicy;
+
+/* Returns NAME=value pairs that depend on the submission. */
+typedef GStrv (*GrEnvironmentMaker)(const GrAssignment *assignment, const GrSubmission *submission,
+                                    const GrStep *step);
+/* Returns the object that a result carries under `extra[format]`. */
+typedef json_t *(*GrExtraMaker)(const GrAssignment *assignment, const GrSubmission *submission);
+
+struct GrAssignment {
+    char *name;
+    const char *format; /* static; for messages and as a key, never to decide anything */
+    char *hash;         /* of the teacher's files */
+    GPtrArray *phases;  /* GrPhase */
+    GPtrArray *units;   /* GrUnit, in the order of the result's rows */
+    GPtrArray *warnings; /* char *: for the teacher, once, before grading */
+
+    GDateTime *due;  /* or NULL */
+    GTimeZone *zone; /* never NULL; this machine's unless the teacher names one */
+    GrLatePolicy late;
+    gint64 total_time_ms; /* for all steps together; 0 when only their own limits apply */
+
+    GrTree *exposed;       /* NULL, or shown read-only at GR_PATH_TEACHER */
+    GrTree *checker_files; /* NULL, or the workspace of the checkers */
+    GrTree *home;          /* NULL, or the first content of GR_PATH_HOME */
+    GStrv artifacts;       /* NULL, or files of the last workspace to keep with the result */
+    GStrv tool_folders;    /* NULL, or host folders shown read-only and put first on PATH */
+    GStrv tools;           /* NULL, or programs needed beyond those that commands name */
+    /* A command may name a program that no machine has, and then simply fails. Otherwise any
+     * program that is not found stops grading; well-known toolchains always do. */
+    bool allows_unknown_programs;
+    bool allows_network, allows_32_bit;
+    char *solution; /* NULL, or the path of the teacher's own answer */
+
+    json_t *format_data; /* NULL, or what the two functions and a GrReportReader need */
+    GrEnvironmentMaker make_environment; /* or NULL */
+    GrExtraMaker make_extra;             /* or NULL */
+};
+
+GrAssignment *gr_assignment_new(const char *name, const char *format);
+void gr_assignment_free(GrAssignment *assignment);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrAssignment, gr_assignment_free)
+
+/* Both return what they added, for the caller to fill in. A unit starts with its step's name. */
+GrPhase *gr_assignment_add_phase(GrAssignment *assignment);
+GrUnit *gr_assignment_add_unit(GrAssignment *assignment, const GrStep *step, double points);
+void gr_assignment_warn(GrAssignment *assignment, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,0 +1,45 @@
+/* Words for students and staff, kept in parts so that each writer can lay them out. */
+#pragma once
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum {
+    GR_DETAIL_TEXT,
+    GR_DETAIL_DIFF, /* each line starts with '-' (expected), '+' (printed), '@' or a space */
+} GrDetailKind;
+
+/* One block of evidence, such as a test's input. */
+typedef struct {
+    GrDetailKind kind;
+    char *title; /* "Input", "Your output" */
+    char *text;  /* printable (see gr_text_printable) and already cut to a readable length */
+    bool staff_only;
+} GrDetail;
+
+typedef struct {
+    char *summary;      /* one printable line that gives the cause; NULL when there is none */
+    GPtrArray *details; /* GrDetail */
+} GrFeedback;
+
+void gr_feedback_init(GrFeedback *feedback);
+void gr_feedback_clear(GrFeedback *feedback);
+/* Replaces the summary. The arguments may hold any bytes. */
+void gr_feedback_say(GrFeedback *feedback, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Copies `text`, which may hold any bytes, and returns the new detail for the caller to adjust. */
+GrDetail *gr_feedback_add(GrFeedback *feedback, const char *title, const char *text);
+/* Adds an excerpt of `bytes`: its head and tail when it is long. */
+GrDetail *gr_feedback_add_bytes(GrFeedback *feedback, const char *title, GBytes *bytes);
+/* Appends the details of `from`, and takes its summary unless there is one already. */
+void gr_feedback_merge(GrFeedback *feedback, const GrFeedback *from);
+/* The summary and the details as plain text; "" when there are none. */
+char *gr_feedback_to_text(const GrFeedback *feedback);
+
+/* A remark about a whole submission that changes no score. */
+typedef struct {
+    char *text; /* one printable line */
+    bool staff_only;
+} GrNotice;
+
+GPtrArray *gr_notices_new(void);
+GrNotice *gr_notices_add(GPtrArray *notices, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void gr_notices_extend(GPtrArray *notices, const GPtrArray *from);

@@ -1,0 +1,92 @@
+/* A graded submission. Plain data: any writer can write it, whichever format set the tests. */
+#pragma once
+#include "model/feedback.h"
+
+#include <jansson.h>
+
+typedef enum {
+    GR_STATUS_PASS,
+    GR_STATUS_PARTIAL,
+    GR_STATUS_FAIL,
+    GR_STATUS_ERROR, /* the test itself could not do its job */
+    GR_STATUS_TIMEOUT,
+    GR_STATUS_SKIPPED,
+} GrStatus;
+
+/* How far a verdict can be relied on, strongest first. */
+typedef enum {
+    GR_TRUST_SEALED,  /* judged outside the student's process */
+    GR_TRUST_GUARDED, /* reported by a framework that shares a process with the student's code */
+    GR_TRUST_TRUSTED, /* reported by the teacher's own script */
+} GrTrust;
+
+typedef enum {
+    GR_VISIBLE,
+    GR_VISIBLE_AFTER_DUE,
+    GR_VISIBLE_AFTER_PUBLISHED,
+    GR_HIDDEN,
+} GrVisibility;
+
+/* Indexed by the enums above and NULL-terminated: the spellings in configs and output. */
+extern const char *const gr_status_names[];
+extern const char *const gr_trust_names[];
+extern const char *const gr_visibility_names[];
+
+typedef struct {
+    char *name; /* valid UTF-8, but it may hold control characters; need not be unique */
+    GrStatus status;
+    double score, max_score;
+    GrFeedback feedback;
+    char *hint; /* the teacher's, only on a row that did not pass; or NULL */
+    GrVisibility visibility;
+    GrTrust trust;
+    gint64 time_ms;
+    json_t *extra; /* NULL, or an object that the row's format gives back to its own writer */
+} GrRow;
+
+typedef struct {
+    char *reason;  /* "3 days late" */
+    double points; /* negative for a penalty */
+} GrAdjustment;
+
+/* A file kept from the workspace. */
+typedef struct {
+    char *name; /* a base name */
+    GBytes *content;
+} GrArtifact;
+
+typedef struct {
+    char *assignment, *submission;
+    /* NULL when graded. Otherwise why not, with 0 of 0 and no rows: a blank, never a zero. */
+    char *error;
+    double score, max_score; /* after adjustments; a script's totals need not be its rows' sum */
+    GPtrArray *rows;         /* GrRow */
+    GPtrArray *adjustments;  /* GrAdjustment */
+    GPtrArray *notices;      /* GrNotice */
+    GPtrArray *artifacts;    /* GrArtifact */
+    GrFeedback feedback;     /* about the whole submission, such as a failed build */
+    GrTrust trust;           /* the weakest of the steps */
+    bool incomplete;         /* the assignment's overall time ran out before the last step */
+    guint hidden_rows;       /* left out of a student's view, and of its totals */
+    const char *limits_by;   /* static: "cgroup", "polling", "no sandbox", or NULL if nothing ran */
+    char *assignment_hash, *submission_hash, *commit; /* each may be NULL */
+    GDateTime *received_at, *due;                     /* each may be NULL */
+    GDateTime *graded_at;
+    int days_late;
+    /* Never NULL. Each format keeps what its writer needs under its own name as the key. */
+    json_t *extra;
+} GrResult;
+
+GrRow *gr_row_new(const char *name);
+GrRow *gr_row_copy(const GrRow *row);
+void gr_row_free(GrRow *row);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrRow, gr_row_free)
+
+GrResult *gr_result_new(const char *assignment, const char *submission);
+GrResult *gr_result_copy(const GrResult *result);
+void gr_result_free(GrResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrResult, gr_result_free)
+
+/* Records the adjustment and applies it to the score. */
+void gr_result_adjust(GrResult *result, const char *reason, double points);
+void gr_result_add_artifact(GrResult *result, const char *name, GBytes *content);

@@ -1,0 +1,105 @@
+/* One command to run on a submission, and how to judge it. */
+#pragma once
+#include "base/tree.h"
+#include "model/limits.h"
+#include "model/outcome.h"
+#include "model/submission.h"
+
+/* Places inside every sandbox. Commands should reach them through environment variables: with no
+ * sandbox they lie elsewhere, and only the values of variables are adjusted. */
+#define GR_PATH_ROOT "/gradus"
+#define GR_PATH_WORK GR_PATH_ROOT "/work"       /* the workspace and working directory */
+#define GR_PATH_HOME GR_PATH_ROOT "/home"       /* writable */
+#define GR_PATH_TEACHER GR_PATH_ROOT "/teacher" /* GrAssignment.exposed, read-only */
+#define GR_PATH_HARNESS GR_PATH_ROOT "/harness" /* harness/, read-only */
+#define GR_PATH_CHANNEL GR_PATH_ROOT "/channel" /* a write-only FIFO that fills GrRun.report */
+
+/* Steps that prepare a text for comparison, applied in this order. */
+typedef enum {
+    GR_TEXT_REPAIR = 1 << 0,          /* invalid UTF-8 becomes U+FFFD */
+    GR_TEXT_FOLD_CRLF = 1 << 1,       /* CRLF becomes LF */
+    GR_TEXT_FOLD_CR = 1 << 2,         /* a lone CR becomes LF */
+    GR_TEXT_TRIM_LINE_ENDS = 1 << 3,  /* spaces and tabs at the end of each line go */
+    GR_TEXT_TRIM_LAST_LINES = 1 << 4, /* newlines at the very end go */
+    GR_TEXT_TRIM_PYTHON = 1 << 5,     /* both ends, as Python's str.strip */
+    GR_TEXT_TRIM_JAVASCRIPT = 1 << 6, /* both ends, as JavaScript's trim */
+    GR_TEXT_FOLD_CASE = 1 << 7,
+} GrTextRules;
+
+typedef enum {
+    GR_SOURCE_STDOUT,
+    GR_SOURCE_STDERR,
+    GR_SOURCE_FILE,
+} GrSource;
+
+/* One thing that the command must have produced. It is judged outside the sandbox. */
+typedef struct {
+    GrSource source;
+    char *path;       /* for GR_SOURCE_FILE: relative to the workspace */
+    GBytes *expected; /* NULL only with a checker, or for a file that merely has to exist */
+    char *comparison; /* the name of a GrComparator; NULL with a checker */
+    GrTextRules expected_rules, actual_rules;
+    double tolerance; /* for numbers: absolute, or relative where that is wider */
+    char *checker;    /* a teacher's command that judges instead; see runners/checker.h */
+} GrCheck;
+
+typedef enum {
+    GR_RUNNER_COMMAND, /* judged by `exit_status` and `checks` */
+    GR_RUNNER_BUILD,   /* must exit 0; feedback leads with the first compiler error */
+    GR_RUNNER_PYTEST,  /* cases are counted over the private channel; see runners/pytest.h */
+    GR_RUNNER_SCRIPT,  /* scores by itself; `read_report` turns what it left into a result */
+} GrRunnerKind;
+
+/* How much of a failure's evidence students see. Staff see all of it. */
+typedef enum {
+    GR_DISCLOSE_ALL,
+    GR_DISCLOSE_ACTUAL, /* nothing that shows the expected text */
+    GR_DISCLOSE_CAUSE,  /* only the summary */
+} GrDisclosure;
+
+#define GR_EXIT_ANY (-1)      /* even a crash */
+#define GR_EXIT_NO_CRASH (-2) /* any status that does not stand for a signal */
+
+typedef struct GrAssignment GrAssignment;
+typedef struct GrStep GrStep;
+
+/* Returns what a script reported, or NULL with the reason why its report is no good. */
+typedef GrResult *(*GrReportReader)(const GrAssignment *assignment, const GrSubmission *submission,
+                                    const GrObservation *observation, GError **error);
+
+struct GrStep {
+    char *name;
+    GrRunnerKind runner;
+    GPtrArray *needs; /* earlier GrStep, borrowed: unless they all passed, this one is skipped */
+    /* NULL, or why the step cannot pass, such as a missing fixture. It is then not run. */
+    char *broken;
+
+    /* Before the command. */
+    GStrv remove;  /* NULL, or .gitignore lines: submitted files to delete from the workspace */
+    GrTree *files; /* NULL, or laid over the workspace */
+    char *setup;   /* NULL, or a command that must exit 0 first; its input is empty */
+
+    char *command;      /* for /bin/sh */
+    GStrv environment;  /* NULL, or NAME=value */
+    GBytes *input;      /* NULL for none */
+    bool input_is_held; /* stdin stays open after the input instead of ending */
+    GrLimits limits;    /* for setup and command each... */
+    bool time_is_shared; /* ...unless they share the one `time_ms` */
+
+    int exit_status;   /* 0 to 255, or a GR_EXIT_ value */
+    GPtrArray *checks; /* GrCheck */
+    /* NULL, or more files to capture for `read_report`: relative to the workspace, or absolute. */
+    GStrv captures;
+    GrReportReader read_report;
+
+    GrDisclosure disclosure;
+    bool shows_command, shows_output_on_pass;
+};
+
+/* A command step with default limits that must exit 0. */
+GrStep *gr_step_new(const char *name, const char *command);
+void gr_step_free(GrStep *step);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrStep, gr_step_free)
+
+/* Returns the step's new, zeroed check for the caller to fill in. */
+GrCheck *gr_step_add_check(GrStep *step, GrSource source);

@@ -1,0 +1,17 @@
+/* One student's or group's work, as received. */
+#pragma once
+#include "base/tree.h"
+
+typedef struct {
+    char *name;             /* valid UTF-8; unique within a class */
+    GrTree *files;          /* never NULL */
+    char *commit;           /* the git commit that the files come from, or NULL */
+    GDateTime *received_at; /* NULL when unknown; never a date that the student can set */
+    GDateTime *due;         /* NULL, or replaces the assignment's */
+    GPtrArray *notices;     /* GrNotice: what intake repaired or left out */
+} GrSubmission;
+
+/* Starts with no files. */
+GrSubmission *gr_submission_new(const char *name);
+void gr_submission_free(GrSubmission *submission);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrSubmission, gr_submission_free)

@@ -1,0 +1,11 @@
+/* Counts pytest's cases through the plugin in harness/python.
+ *
+ * The step's command is run as written. Cases are counted when pytest gets GR_PYTEST_FLAGS, which
+ * the format appends; the outcome then has `passed` and `total`. Without a count the exit status
+ * decides. Either way, a pytest that started and did not reach its normal end fails the step. */
+#pragma once
+#include "runners/runner.h"
+
+#define GR_PYTEST_FLAGS " --json-report --json-report-file=/tmp/gradus-report.json"
+
+extern const GrRunner gr_pytest_runner;

@@ -1,0 +1,18 @@
+/* What all sandboxes of one run have in common, worked out once. */
+#pragma once
+#include "base/cancel.h"
+
+typedef struct {
+    bool unconfined;     /* the user's explicit --no-sandbox */
+    bool avoids_cgroups; /* hold limits by polling even where a cgroup can be made */
+    /* NULL, or host paths that must stay unreadable even when they lie in a system folder. */
+    const char *const *secret_paths;
+    const GrCancel *cancel; /* or NULL; must outlive the host */
+} GrSandboxOptions;
+
+typedef struct GrSandboxHost GrSandboxHost;
+
+/* Also clears what a killed run left behind. */
+GrSandboxHost *gr_sandbox_host_new(const GrSandboxOptions *options, GError **error);
+void gr_sandbox_host_free(GrSandboxHost *host);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrSandboxHost, gr_sandbox_host_free)

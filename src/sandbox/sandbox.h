@@ -1,0 +1,56 @@
+/* The host's side of the sandbox. box/main.c explains the processes. One thread uses a sandbox at
+ * a time; any number may share the GrSandboxHost. */
+#pragma once
+#include "base/cancel.h"
+#include "model/step.h"
+#include "sandbox/host.h"
+
+typedef struct {
+    const GrTree *workspace; /* each tree may be NULL */
+    const GrTree *exposed;   /* read-only at GR_PATH_TEACHER */
+    const GrTree *home;
+    const char *const *tool_folders; /* NULL, or host folders shown read-only and first on PATH */
+    bool allows_network, allows_32_bit;
+} GrSandboxSpec;
+
+typedef struct {
+    const char *text;               /* for /bin/sh, in the workspace */
+    const char *const *environment; /* NULL, or NAME=value on top of the sandbox's own */
+    GBytes *input;                  /* or NULL */
+    bool input_is_held;
+    GrLimits limits;
+    /* Time spent waiting for a CPU that others hold is not counted, until the run has taken this
+     * many times its limit. Below 1 it means 1. */
+    double patience;
+    bool ends_stragglers; /* processes left behind end with the command */
+} GrCommand;
+
+typedef struct GrSandbox GrSandbox;
+
+/* Every error of this header is a fault of the machine or a cancellation, never the student's. */
+GrSandbox *gr_sandbox_start(GrSandboxHost *host, const GrSandboxSpec *spec, GError **error);
+/* Returns when no process of the sandbox is left. */
+void gr_sandbox_free(GrSandbox *sandbox);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrSandbox, gr_sandbox_free)
+
+/* Finished means that the command has exited and both of its output pipes are closed. */
+GrRun *gr_sandbox_run(GrSandbox *sandbox, const GrCommand *command, GError **error);
+
+/* Lays `tree` over the workspace, replacing whatever stands in its way. */
+bool gr_sandbox_put(GrSandbox *sandbox, const GrTree *tree, GError **error);
+/* Deletes a path of the workspace, if it is there. */
+bool gr_sandbox_remove(GrSandbox *sandbox, const char *path, GError **error);
+/* Reads a regular file, following no link. `path` is relative to the workspace, or absolute. */
+GrCapture *gr_sandbox_capture(GrSandbox *sandbox, const char *path, gint64 max_bytes,
+                              GError **error);
+/* A snapshot of the workspace as it is now. */
+GrTree *gr_sandbox_read_workspace(GrSandbox *sandbox, GError **error);
+
+/* `save` ends every process and remembers all writable folders; `restore` ends every process and
+ * returns to that state; `forget` restores once more and drops what was saved. */
+bool gr_sandbox_save(GrSandbox *sandbox, GError **error);
+bool gr_sandbox_restore(GrSandbox *sandbox, GError **error);
+bool gr_sandbox_forget(GrSandbox *sandbox, GError **error);
+
+/* "cgroup", "polling" or "no sandbox". */
+const char *gr_sandbox_limits_by(const GrSandbox *sandbox);

@@ -1,7 +1,9 @@
 /* A JSON or YAML file read as a tree whose errors name the file, the line and the key.
  *
  * YAML scalars stay text until a getter asks for a type, so `expect: 007` keeps its zeros. JSON
- * values keep their own types, and the getters are strict about them: 2.0 is no integer. */
+ * values keep their own types, and the getters are strict about them: 2.0 is no integer.
+ * An unquoted YAML `null` or `~` is set, and is text to gr_node_text and gr_node_bytes; every other
+ * getter passes over it as if it were absent. */
 #pragma once
 #include <glib.h>
 #include <jansson.h>
@@ -35,7 +37,8 @@ const GrNode *gr_config_root(GrConfig *config);
 const GrNode *gr_node_get(const GrNode *node, const char *key);
 const GrNode *gr_node_at(const GrNode *node, size_t index);
 
-/* The value, or NULL when absent. A JSON null, or a YAML key with nothing after it, is json_null. */
+/* The value, or NULL when absent. A JSON null, or a YAML key with nothing after it, is json_null.
+ */
 json_t *gr_node_json(const GrNode *node);
 /* Whether there is a value other than null. */
 bool gr_node_is_set(const GrNode *node);

@@ -1,0 +1,8 @@
+/* What the typed getters need to know of a node beyond base/config.h. */
+#pragma once
+#include "base/config.h"
+
+/* Whether the node's file is YAML, where numbers and booleans are still text. */
+bool gr_node_is_untyped(const GrNode *node);
+/* Whether the node is an unquoted YAML `null` or `~`. */
+bool gr_node_spells_null(const GrNode *node);

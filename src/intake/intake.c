@@ -1,0 +1,84 @@
+#include "intake/intake.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "intake/head.h"
+#include "intake/names.h"
+#include "intake/origin.h"
+
+#include <sys/stat.h>
+
+#define MAX_NOTICES 20
+
+static bool add_argument(GPtrArray *origins, const char *argument, GError **error)
+{
+    struct stat status;
+    if (stat(argument, &status) != 0)
+        return gr_fail_errno(error, GR_ERROR_USAGE, "%s", argument);
+    if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
+        return gr_fail(error, GR_ERROR_USAGE,
+                       "%s: a submission is a folder, a file, an archive or a git URL", argument);
+
+    g_autofree char *absolute = g_canonicalize_filename(argument, NULL);
+    g_autoptr(GrItem) item = gr_item_new(gr_name_base(absolute), S_ISDIR(status.st_mode));
+    item->path = g_strdup(argument);
+    gr_origins_add_item(origins, item, item->is_folder ? GR_ORIGIN_EXACT : GR_ORIGIN_UPLOAD);
+    return true;
+}
+
+GPtrArray *gr_intake_list(const char *const *arguments, GError **error)
+{
+    g_autoptr(GPtrArray) origins = gr_origins_new();
+    for (; *arguments; arguments++) {
+        if (!add_argument(origins, *arguments, error))
+            return NULL;
+    }
+    gr_origins_make_unique(origins);
+    return g_steal_pointer(&origins);
+}
+
+static GrTree *read_items(const GPtrArray *items, GPtrArray *notes, GError **error)
+{
+    g_autoptr(GrTree) files = NULL;
+    GR_EACH (const GrItem, item, items) {
+        g_autoptr(GrTree) part = gr_item_read(item, notes, error);
+        if (!part)
+            return NULL;
+        if (files)
+            gr_tree_overlay(files, NULL, part);
+        else
+            files = g_steal_pointer(&part);
+    }
+    return files ? g_steal_pointer(&files) : gr_tree_new();
+}
+
+/* Says each thing once, and not so many that the feedback drowns. */
+static void add_notices(GrSubmission *submission, const GPtrArray *notes)
+{
+    g_autoptr(GHashTable) said = g_hash_table_new(g_str_hash, g_str_equal);
+    GR_EACH (char, note, notes) {
+        if (g_hash_table_add(said, note) && g_hash_table_size(said) <= MAX_NOTICES)
+            gr_notices_add(submission->notices, "%s", note);
+    }
+    if (g_hash_table_size(said) > MAX_NOTICES)
+        gr_notices_add(submission->notices, "Further notices like these: %u.",
+                       g_hash_table_size(said) - MAX_NOTICES);
+}
+
+GrSubmission *gr_origin_load(const GrOrigin *origin, const GrAssignment *assignment G_GNUC_UNUSED,
+                             const GrCancel *cancel, GError **error)
+{
+    if (!gr_cancel_check(cancel, error))
+        return NULL;
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GrTree) files = read_items(origin->items, notes, error);
+    if (!files)
+        return NULL;
+
+    GrSubmission *submission = gr_submission_new(origin->name);
+    gr_tree_unref(submission->files);
+    submission->files = gr_tree_ref(files);
+    submission->commit = gr_head_commit(files);
+    add_notices(submission, notes);
+    return submission;
+}

@@ -4,11 +4,11 @@
 
 /* How a phase's workspace is made from the submission, in this order. Each field may be NULL. */
 typedef struct {
-    GStrv remove;        /* paths that go without a word */
-    GStrv ignore;        /* .gitignore lines: matching files go, with a notice; folders stay */
-    GStrv always_keep;   /* paths that `ignore` does not touch */
-    GStrv require;       /* globs that must each match a file, or no step of the phase runs */
-    GrTree *overlay;     /* the teacher's files, which replace the student's */
+    GStrv remove;      /* paths that go without a word */
+    GStrv ignore;      /* .gitignore lines: matching files go, with a notice; folders stay */
+    GStrv always_keep; /* paths that `ignore` does not touch */
+    GStrv require;     /* globs that must each match a file, or no step of the phase runs */
+    GrTree *overlay;   /* the teacher's files, which replace the student's */
     /* The teacher's copies of files that stay the student's: staff are told of any that differ. */
     GrTree *watch;
 } GrRecipe;
@@ -57,10 +57,10 @@ typedef json_t *(*GrExtraMaker)(const GrAssignment *assignment, const GrSubmissi
 
 struct GrAssignment {
     char *name;
-    const char *format; /* static; for messages and as a key, never to decide anything */
-    char *hash;         /* of the teacher's files */
-    GPtrArray *phases;  /* GrPhase */
-    GPtrArray *units;   /* GrUnit, in the order of the result's rows */
+    const char *format;  /* static; for messages and as a key, never to decide anything */
+    char *hash;          /* of the teacher's files */
+    GPtrArray *phases;   /* GrPhase */
+    GPtrArray *units;    /* GrUnit, in the order of the result's rows */
     GPtrArray *warnings; /* char *: for the teacher, once, before grading */
 
     GDateTime *due;  /* or NULL */

@@ -57,6 +57,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrRun, gr_run_free)
 bool gr_run_succeeded(const GrRun *run);
 bool gr_run_met_limit(const GrRun *run);
 
+void gr_capture_free(GrCapture *capture);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrCapture, gr_capture_free)
+
 GrObservation *gr_observation_new(void);
 void gr_observation_free(GrObservation *observation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrObservation, gr_observation_free)

@@ -79,11 +79,11 @@ struct GrStep {
     GrTree *files; /* NULL, or laid over the workspace */
     char *setup;   /* NULL, or a command that must exit 0 first; its input is empty */
 
-    char *command;      /* for /bin/sh */
-    GStrv environment;  /* NULL, or NAME=value */
-    GBytes *input;      /* NULL for none */
-    bool input_is_held; /* stdin stays open after the input instead of ending */
-    GrLimits limits;    /* for setup and command each... */
+    char *command;       /* for /bin/sh */
+    GStrv environment;   /* NULL, or NAME=value */
+    GBytes *input;       /* NULL for none */
+    bool input_is_held;  /* stdin stays open after the input instead of ending */
+    GrLimits limits;     /* for setup and command each... */
     bool time_is_shared; /* ...unless they share the one `time_ms` */
 
     int exit_status;   /* 0 to 255, or a GR_EXIT_ value */

@@ -1,0 +1,95 @@
+/* Messages between gradus and its supervisor, over a stream socket. Both sides compile this.
+ *
+ * A message has a type, fields (numbers and byte strings) in the order listed here, and perhaps one
+ * descriptor. Each request gets one reply: GR_WIRE_DONE, or GR_WIRE_FAULT as the last word. A list
+ * is a count and then its items. */
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The supervisor finds its end of the socket here. */
+#define GR_WIRE_FD 3
+
+typedef enum {
+    /* flags (GrWireStart), root folder when unconfined, list of (GrWireCgroup, path),
+     * list of (GrWireMount, path, text) -> whether limits are held by a cgroup */
+    GR_WIRE_START,
+    /* descriptor of the content; folder, list of (mode, path, offset, size, mtime in ns) */
+    GR_WIRE_PUT,
+    GR_WIRE_REMOVE, /* path */
+    GR_WIRE_OPEN,   /* path -> errno, file type; a descriptor if it is a file or folder */
+    /* flags (GrWireRun), command, list of variables, input, then the limits: time, time with
+     * excused delay, CPU time (ms), memory, processes, disk, files, output
+     * -> GrWireEnd, status or signal, time, CPU time, lingered, starved, stdout, stderr, report */
+    GR_WIRE_RUN,
+    GR_WIRE_SAVE,
+    GR_WIRE_RESTORE,
+    GR_WIRE_FORGET,
+    GR_WIRE_DONE,
+    GR_WIRE_FAULT, /* whether the kernel refused the sandbox itself, message */
+} GrWireType;
+
+typedef enum {
+    GR_WIRE_START_NETWORK = 1 << 0,
+    GR_WIRE_START_32_BIT = 1 << 1,
+    GR_WIRE_START_COPIES = 1 << 2, /* save by copying, even where an overlay would do */
+} GrWireStart;
+
+typedef enum {
+    GR_WIRE_CGROUP_V2,
+    GR_WIRE_CGROUP_V1_MEMORY,
+    GR_WIRE_CGROUP_V1_PIDS,
+    GR_WIRE_CGROUP_KINDS,
+} GrWireCgroup;
+
+typedef enum {
+    GR_WIRE_MOUNT_BIND, /* the host's path, read-only at the same place */
+    GR_WIRE_MOUNT_LINK, /* a symbolic link to the text */
+    GR_WIRE_MOUNT_FILE, /* a file that holds the text */
+    GR_WIRE_MOUNT_MASK, /* covers what an earlier bind shows at the path */
+} GrWireMount;
+
+typedef enum {
+    GR_WIRE_RUN_HOLDS_INPUT = 1 << 0,
+    GR_WIRE_RUN_ENDS_STRAGGLERS = 1 << 1,
+} GrWireRun;
+
+typedef enum {
+    GR_WIRE_END_EXITED,
+    GR_WIRE_END_SIGNALLED,
+    GR_WIRE_END_TIME,
+    GR_WIRE_END_CPU,
+    GR_WIRE_END_MEMORY,
+    GR_WIRE_END_PROCESSES,
+    GR_WIRE_END_DISK,
+    GR_WIRE_END_FILES,
+    GR_WIRE_END_OUTPUT,
+    GR_WIRE_END_WAITING,
+    GR_WIRE_END_NONE, /* still running; never sent */
+} GrWireEnd;
+
+typedef struct {
+    GrWireType type;
+    int fd; /* -1 for none. Borrowed when sending; owned when received */
+    bool owns_fd;
+    char *data;
+    size_t size, capacity, read;
+    bool is_broken; /* memory ran out, or a field was read that is not there */
+} GrWire;
+
+GrWire gr_wire_new(GrWireType type);
+void gr_wire_clear(GrWire *message);
+
+void gr_wire_put_number(GrWire *message, int64_t number);
+void gr_wire_put_bytes(GrWire *message, const void *data, size_t size);
+void gr_wire_put_text(GrWire *message, const char *text);
+
+/* Past the end these give 0 or "", and mark the message broken. */
+int64_t gr_wire_get_number(GrWire *message);
+/* Borrowed from the message, and followed by a NUL. `size` may be NULL. */
+const char *gr_wire_get_bytes(GrWire *message, size_t *size);
+
+/* Both block, and return false with errno set; ECONNRESET when the other side has gone. */
+bool gr_wire_send(int socket, const GrWire *message);
+bool gr_wire_receive(int socket, GrWire *message);

@@ -1,0 +1,80 @@
+#include "model/assignment.h"
+
+static void free_phase(void *data)
+{
+    GrPhase *phase = data;
+    g_strfreev(phase->recipe.remove);
+    g_strfreev(phase->recipe.ignore);
+    g_strfreev(phase->recipe.always_keep);
+    g_strfreev(phase->recipe.require);
+    g_clear_pointer(&phase->recipe.overlay, gr_tree_unref);
+    g_clear_pointer(&phase->recipe.watch, gr_tree_unref);
+    g_ptr_array_unref(phase->steps);
+    g_free(phase);
+}
+
+static void free_unit(void *data)
+{
+    GrUnit *unit = data;
+    g_free(unit->name);
+    g_free(unit->hint);
+    g_free(unit);
+}
+
+GrAssignment *gr_assignment_new(const char *name, const char *format)
+{
+    GrAssignment *assignment = g_new0(GrAssignment, 1);
+    assignment->name = g_utf8_make_valid(name, -1);
+    assignment->format = format;
+    assignment->phases = g_ptr_array_new_with_free_func(free_phase);
+    assignment->units = g_ptr_array_new_with_free_func(free_unit);
+    assignment->warnings = g_ptr_array_new_with_free_func(g_free);
+    assignment->zone = g_time_zone_new_local();
+    return assignment;
+}
+
+void gr_assignment_free(GrAssignment *assignment)
+{
+    g_free(assignment->name);
+    g_free(assignment->hash);
+    g_ptr_array_unref(assignment->phases);
+    g_ptr_array_unref(assignment->units);
+    g_ptr_array_unref(assignment->warnings);
+    g_clear_pointer(&assignment->due, g_date_time_unref);
+    g_clear_pointer(&assignment->zone, g_time_zone_unref);
+    g_clear_pointer(&assignment->exposed, gr_tree_unref);
+    g_clear_pointer(&assignment->checker_files, gr_tree_unref);
+    g_clear_pointer(&assignment->home, gr_tree_unref);
+    g_strfreev(assignment->artifacts);
+    g_strfreev(assignment->tool_folders);
+    g_strfreev(assignment->tools);
+    g_free(assignment->solution);
+    json_decref(assignment->format_data);
+    g_free(assignment);
+}
+
+GrPhase *gr_assignment_add_phase(GrAssignment *assignment)
+{
+    GrPhase *phase = g_new0(GrPhase, 1);
+    phase->steps = g_ptr_array_new_with_free_func((GDestroyNotify)gr_step_free);
+    g_ptr_array_add(assignment->phases, phase);
+    return phase;
+}
+
+GrUnit *gr_assignment_add_unit(GrAssignment *assignment, const GrStep *step, double points)
+{
+    GrUnit *unit = g_new0(GrUnit, 1);
+    unit->name = g_strdup(step->name);
+    unit->step = step;
+    unit->points = points;
+    g_ptr_array_add(assignment->units, unit);
+    return unit;
+}
+
+void gr_assignment_warn(GrAssignment *assignment, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(assignment->warnings, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}

@@ -1,0 +1,111 @@
+#include "model/feedback.h"
+
+#include "base/list.h"
+#include "base/text.h"
+
+enum {
+    EXCERPT_LINES = 45,
+    EXCERPT_BYTES = 4500
+};
+
+static void free_detail(void *data)
+{
+    GrDetail *detail = data;
+    g_free(detail->title);
+    g_free(detail->text);
+    g_free(detail);
+}
+
+void gr_feedback_init(GrFeedback *feedback)
+{
+    *feedback = (GrFeedback){.details = g_ptr_array_new_with_free_func(free_detail)};
+}
+
+void gr_feedback_clear(GrFeedback *feedback)
+{
+    g_clear_pointer(&feedback->summary, g_free);
+    g_clear_pointer(&feedback->details, g_ptr_array_unref);
+}
+
+static char *G_GNUC_PRINTF(1, 0) format_line(const char *format, va_list arguments)
+{
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    return gr_text_line(text);
+}
+
+void gr_feedback_say(GrFeedback *feedback, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *summary = format_line(format, arguments);
+    va_end(arguments);
+    g_free(feedback->summary);
+    feedback->summary = summary;
+}
+
+GrDetail *gr_feedback_add(GrFeedback *feedback, const char *title, const char *text)
+{
+    GrDetail *detail = g_new0(GrDetail, 1);
+    detail->title = gr_text_line(title);
+    detail->text = gr_text_printable(text, -1);
+    g_ptr_array_add(feedback->details, detail);
+    return detail;
+}
+
+GrDetail *gr_feedback_add_bytes(GrFeedback *feedback, const char *title, GBytes *bytes)
+{
+    g_autofree char *text = gr_text_excerpt(bytes, EXCERPT_LINES, EXCERPT_BYTES);
+    return gr_feedback_add(feedback, title, text);
+}
+
+void gr_feedback_merge(GrFeedback *feedback, const GrFeedback *from)
+{
+    if (!feedback->summary)
+        feedback->summary = g_strdup(from->summary);
+    GR_EACH (const GrDetail, detail, from->details) {
+        GrDetail *copy = g_memdup2(detail, sizeof *detail);
+        copy->title = g_strdup(detail->title);
+        copy->text = g_strdup(detail->text);
+        g_ptr_array_add(feedback->details, copy);
+    }
+}
+
+char *gr_feedback_to_text(const GrFeedback *feedback)
+{
+    GString *text = g_string_new(feedback->summary);
+    GR_EACH (const GrDetail, detail, feedback->details) {
+        g_string_append_printf(text, "%s%s:\n%s", text->len ? "\n\n" : "", detail->title,
+                               detail->text);
+        if (text->str[text->len - 1] == '\n')
+            g_string_truncate(text, text->len - 1);
+    }
+    return g_string_free(text, false);
+}
+
+static void free_notice(void *data)
+{
+    g_free(((GrNotice *)data)->text);
+    g_free(data);
+}
+
+GPtrArray *gr_notices_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_notice);
+}
+
+GrNotice *gr_notices_add(GPtrArray *notices, const char *format, ...)
+{
+    GrNotice *notice = g_new0(GrNotice, 1);
+    va_list arguments;
+    va_start(arguments, format);
+    notice->text = format_line(format, arguments);
+    va_end(arguments);
+    g_ptr_array_add(notices, notice);
+    return notice;
+}
+
+void gr_notices_extend(GPtrArray *notices, const GPtrArray *from)
+{
+    GR_EACH (const GrNotice, notice, from)
+        gr_notices_add(notices, "%s", notice->text)->staff_only = notice->staff_only;
+}

@@ -1,0 +1,46 @@
+#include "model/step.h"
+
+static void free_check(void *data)
+{
+    GrCheck *check = data;
+    g_free(check->path);
+    g_bytes_unref(check->expected);
+    g_free(check->comparison);
+    g_free(check->checker);
+    g_free(check);
+}
+
+GrStep *gr_step_new(const char *name, const char *command)
+{
+    GrStep *step = g_new0(GrStep, 1);
+    step->name = g_strdup(name);
+    step->command = g_strdup(command);
+    step->needs = g_ptr_array_new();
+    step->checks = g_ptr_array_new_with_free_func(free_check);
+    step->limits = gr_limits_default();
+    return step;
+}
+
+void gr_step_free(GrStep *step)
+{
+    g_free(step->name);
+    g_ptr_array_unref(step->needs);
+    g_free(step->broken);
+    g_strfreev(step->remove);
+    g_clear_pointer(&step->files, gr_tree_unref);
+    g_free(step->setup);
+    g_free(step->command);
+    g_strfreev(step->environment);
+    g_bytes_unref(step->input);
+    g_ptr_array_unref(step->checks);
+    g_strfreev(step->captures);
+    g_free(step);
+}
+
+GrCheck *gr_step_add_check(GrStep *step, GrSource source)
+{
+    GrCheck *check = g_new0(GrCheck, 1);
+    check->source = source;
+    g_ptr_array_add(step->checks, check);
+    return check;
+}

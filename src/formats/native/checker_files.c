@@ -1,0 +1,107 @@
+/* What a checker finds around it: the files beside the config, and each folder that its command
+ * names or names a file in. The other folders stay unread, since they may hold a class. */
+#include "base/list.h"
+#include "formats/native/reader.h"
+
+#include <string.h>
+
+static bool add_top_files(GrNativeReader *reader, const GrNode *node, GError **error)
+{
+    g_autoptr(GPtrArray) paths = gr_source_glob(reader->source, "*");
+    GR_EACH (const char, path, paths) {
+        if (!gr_source_has(reader->source, path, G_FILE_TEST_IS_REGULAR))
+            continue;
+        const GrEntry *entry = gr_source_file(reader->source, node, path, error);
+        if (!entry)
+            return false;
+        gr_tree_add(reader->assignment->checker_files, path, entry);
+    }
+    return true;
+}
+
+static bool add_named(GrNativeReader *reader, const GrNode *node, const char *path, GError **error)
+{
+    gr_layout_keep_secret(reader->layout, path, NULL);
+    bool is_folder = gr_source_has(reader->source, path, G_FILE_TEST_IS_DIR);
+    if (!is_folder && !strchr(path, '/')) {
+        const GrEntry *entry = gr_source_file(reader->source, node, path, error);
+        if (entry && !gr_tree_find(reader->assignment->checker_files, path))
+            gr_tree_add(reader->assignment->checker_files, path, entry);
+        return entry != NULL;
+    }
+    g_autofree char *folder = is_folder ? g_strdup(path) : g_path_get_dirname(path);
+    const GrTree *tree = gr_source_folder(reader->source, node, folder, error);
+    if (tree && !gr_tree_find(reader->assignment->checker_files, path))
+        gr_tree_overlay(reader->assignment->checker_files, folder, tree);
+    return tree != NULL;
+}
+
+/* Archives and Windows lose the execute bit, so a script gets it back. */
+static bool make_runnable(GrNativeReader *reader, const GrNode *node, const char *path,
+                          GError **error)
+{
+    const GrEntry *entry = gr_source_file(reader->source, node, path, error);
+    g_autoptr(GBytes) content = entry ? gr_entry_read(entry, error) : NULL;
+    if (!content)
+        return false;
+
+    const char *text = g_bytes_get_data(content, NULL);
+    bool is_script = entry->size > 2 && g_str_has_prefix(text, "#!");
+    if (is_script && text[strcspn(text, "\r\n")] == '\r')
+        return gr_node_fail(node, error, "'%s' cannot start with CRLF line ends; save it with LF",
+                            path);
+    if (!is_script && !entry->executable)
+        return gr_node_fail(
+            node, error, "'%s' is not a program; give it a #! line or name its interpreter", path);
+    GrEntry runnable = *entry;
+    runnable.executable = true;
+    gr_tree_add(reader->assignment->checker_files, path, &runnable);
+    return true;
+}
+
+static bool must_be_a_file(const char *word, bool is_program)
+{
+    static const char *const endings[] = {".py", ".sh", ".js", ".rb", ".pl", ".jar", NULL};
+    const char *ending = strrchr(word, '.');
+    if (word[0] == '/' || word[0] == '-' || strpbrk(word, " \n$=*"))
+        return false;
+    return (is_program && strchr(word, '/')) || (ending && g_strv_contains(endings, ending));
+}
+
+static bool add_word(GrNativeReader *reader, const GrNode *node, const char *word, bool is_program,
+                     GError **error)
+{
+    bool required = must_be_a_file(word, is_program);
+    g_autofree char *path = gr_source_plain_path(node, word, required ? error : NULL);
+    if (!path || !gr_source_require(reader->source, node, path, required ? error : NULL))
+        return !required;
+    return add_named(reader, node, path, error) &&
+           (!is_program || make_runnable(reader, node, path, error));
+}
+
+char *gr_native_read_checker(GrNativeReader *reader, const GrNode *node, GError **error)
+{
+    const char *command = NULL;
+    g_auto(GStrv) words = NULL;
+    if (!gr_fields_words(node, &command, error))
+        return NULL;
+    if (!g_shell_parse_argv(command, NULL, &words, error)) {
+        gr_node_blame(node, error);
+        return NULL;
+    }
+    if (!reader->assignment->checker_files) {
+        reader->assignment->checker_files = gr_tree_new();
+        if (!add_top_files(reader, node, error))
+            return NULL;
+    }
+    for (char **word = words; *word; word++) {
+        if (!add_word(reader, node, *word, word == words, error))
+            return NULL;
+    }
+
+    /* The shell does not look for `check.py` in the working directory. */
+    bool is_bare =
+        !strchr(words[0], '/') && gr_source_has(reader->source, words[0], G_FILE_TEST_IS_REGULAR);
+    g_autofree char *trimmed = g_strstrip(g_strdup(command));
+    return g_strconcat(is_bare ? "./" : "", trimmed, NULL);
+}

@@ -1,0 +1,282 @@
+/* A test's input, and the checks on its output, its errors and the files that it creates. */
+#include "formats/native/reader.h"
+#include "runners/compare.h"
+
+#include <string.h>
+
+#define DEFAULT_TOLERANCE 1e-6
+#define FORGIVING (GR_TEXT_FOLD_CRLF | GR_TEXT_TRIM_LINE_ENDS | GR_TEXT_TRIM_LAST_LINES)
+
+static const char *const check_keys[] = {"expect", "expect_file", "compare", "tolerance",
+                                         "strict", "ignore_case", "checker", NULL};
+
+/* Where a test's text comes from: a key, the key that names a file, or a case's file. */
+typedef struct {
+    const char *key, *file_key, *extension;
+    bool is_answer;
+} TextKind;
+
+static const TextKind input_text = {"input", "input_file", ".in", false};
+static const TextKind expected_text = {"expect", "expect_file", ".out", true};
+
+/* The keys that describe one stream or file. */
+typedef struct {
+    GrNativeReader *reader;
+    const GrNativeTest *test;
+    GrStep *step;
+    GrFields fields;
+    const char *stem; /* or NULL */
+    bool strict;
+} Scope;
+
+static bool is_binary(GBytes *bytes)
+{
+    size_t size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    for (size_t i = 0; i < size; i++) {
+        if ((guchar)data[i] < ' ' && (!data[i] || !strchr("\a\b\t\n\v\f\r\033", data[i])))
+            return true;
+    }
+    return size > 0 && !g_utf8_validate_len(data, size, NULL);
+}
+
+static bool starts_with(GBytes *bytes, const char *mark)
+{
+    return g_bytes_get_size(bytes) >= strlen(mark) &&
+           memcmp(g_bytes_get_data(bytes, NULL), mark, strlen(mark)) == 0;
+}
+
+/* Undoes what an editor adds to a text file: a byte-order mark and CRLF. */
+static GBytes *read_text_file(const Scope *scope, const GrNode *node, const char *path,
+                              GError **error)
+{
+    g_autoptr(GBytes) bytes = gr_source_read(scope->reader->source, node, path, error);
+    if (!bytes || scope->strict)
+        return g_steal_pointer(&bytes);
+    if (starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff")) {
+        gr_node_fail(node, error,
+                     "'%s' is UTF-16; save it as UTF-8, or set 'strict: true' to use its bytes",
+                     path);
+        return NULL;
+    }
+    if (is_binary(bytes))
+        return g_steal_pointer(&bytes);
+
+    size_t skip = starts_with(bytes, "\xef\xbb\xbf") ? 3 : 0;
+    g_autoptr(GBytes) text = g_bytes_new_from_bytes(bytes, skip, g_bytes_get_size(bytes) - skip);
+    return gr_text_prepare(text, GR_TEXT_FOLD_CRLF);
+}
+
+static const GrNode *text_node(const Scope *scope, const TextKind *kind)
+{
+    if (scope->stem)
+        return gr_fields_get(&scope->fields, "cases");
+    bool names_file = gr_fields_has(&scope->fields, kind->file_key);
+    return gr_fields_get(&scope->fields, names_file ? kind->file_key : kind->key);
+}
+
+/* Leaves `*out` NULL when the scope gives no such text. */
+static bool read_text(const Scope *scope, const TextKind *kind, GBytes **out, GError **error)
+{
+    const GrNode *node = text_node(scope, kind);
+    if (!scope->stem && !gr_fields_has(&scope->fields, kind->file_key))
+        return gr_node_bytes(node, out, error);
+
+    const char *written = NULL;
+    if (!gr_fields_words(node, &written, error))
+        return false;
+    g_autofree char *path = scope->stem ? g_strconcat(scope->stem, kind->extension, NULL)
+                                        : gr_source_plain_path(node, written, error);
+    if (!path)
+        return false;
+    if (scope->stem && kind->is_answer &&
+        !gr_source_has(scope->reader->source, path, G_FILE_TEST_EXISTS))
+        return gr_fields_has(&scope->fields, "checker") ||
+               gr_node_fail(node, error, "'%s.in' has no '%s' beside it", scope->stem, path);
+
+    if (kind->is_answer)
+        gr_layout_keep_secret(scope->reader->layout, path, NULL);
+    else if (scope->test->visibility != GR_VISIBLE)
+        gr_layout_keep_secret(scope->reader->layout, path, scope->test->fields.own);
+    *out = read_text_file(scope, node, path, error);
+    return *out != NULL;
+}
+
+static GBytes *surround(const char *before, GBytes *bytes, const char *after)
+{
+    GString *text = g_string_new(before);
+    g_string_append_len(text, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
+    return g_string_free_to_bytes(g_string_append(text, after));
+}
+
+static bool read_input(const Scope *scope, GError **error)
+{
+    g_autoptr(GBytes) input = NULL;
+    if (!read_text(scope, &input_text, &input, error))
+        return false;
+    if (!input)
+        return true;
+
+    /* Typed input ends with Enter. A file is left alone: its .out may depend on how it ends. */
+    size_t size = 0;
+    const char *data = g_bytes_get_data(input, &size);
+    bool lacks_newline = gr_fields_has(&scope->fields, "input") && !scope->strict && size > 0 &&
+                         data[size - 1] != '\n' && !is_binary(input);
+    scope->step->input = lacks_newline ? surround("", input, "\n") : g_steal_pointer(&input);
+    return true;
+}
+
+static bool read_comparison(const GrFields *fields, GrCheck *check, GError **error)
+{
+    static const char *const names[] = {"exact",   "contains",        "regex",    "tokens",
+                                        "numbers", "unordered-lines", "included", NULL};
+    const GrNode *tolerance = gr_fields_get(fields, "tolerance");
+    int choice = -1;
+    check->tolerance = DEFAULT_TOLERANCE;
+    if (!gr_node_choice(gr_fields_get(fields, "compare"), names, &choice, error) ||
+        !gr_node_number(tolerance, 0, 1e9, &check->tolerance, error))
+        return false;
+
+    bool owns_tolerance = gr_fields_owns(fields, "tolerance");
+    const char *name = gr_node_is_set(tolerance) ? "numbers" : "exact";
+    if (choice >= 0 && (!owns_tolerance || gr_fields_owns(fields, "compare")))
+        name = g_str_equal(names[choice], "included") ? "contains" : names[choice];
+    if (owns_tolerance && !g_str_equal(name, "numbers"))
+        return gr_node_fail(tolerance, error, "works only with 'compare: numbers', not '%s'", name);
+    check->comparison = g_strdup(name);
+    return true;
+}
+
+static bool read_rules(const Scope *scope, GrCheck *check, GError **error)
+{
+    bool ignore_case = false;
+    if (!gr_node_bool(gr_fields_get(&scope->fields, "ignore_case"), &ignore_case, error))
+        return false;
+
+    GrTextRules rules = scope->strict || is_binary(check->expected) ? 0 : FORGIVING;
+    if (ignore_case && g_str_equal(check->comparison, "regex")) {
+        /* Folding a pattern would turn \S into \s. */
+        g_autoptr(GBytes) pattern = check->expected;
+        check->expected = surround("(?i)", pattern, "");
+    } else if (ignore_case) {
+        rules |= GR_TEXT_FOLD_CASE;
+    }
+    check->expected_rules = check->actual_rules = rules;
+    return true;
+}
+
+static bool validate(const Scope *scope, const GrCheck *check, GError **error)
+{
+    const GrNode *node = text_node(scope, &expected_text);
+    g_autofree char *what =
+        scope->stem ? g_strdup_printf("'%s.out'", scope->stem) : g_strdup("the expected text");
+    g_autoptr(GBytes) prepared = gr_text_prepare(check->expected, check->expected_rules);
+    if (g_str_equal(check->comparison, "exact") &&
+        (gint64)g_bytes_get_size(prepared) > scope->step->limits.output_bytes)
+        return gr_node_fail(node, error, "%s is longer than 'limits.output' allows", what);
+    if (gr_check_validate(check, error))
+        return true;
+    if (scope->stem)
+        g_prefix_error(error, "%s: ", what);
+    return gr_node_blame(node, error);
+}
+
+/* A way of comparing with nothing to compare would pass every program. */
+static bool refuse_idle_keys(const GrFields *fields, GError **error)
+{
+    static const char *const keys[] = {"compare", "tolerance", "ignore_case", NULL};
+    for (const char *const *key = keys; *key; key++) {
+        if (gr_fields_owns(fields, *key))
+            return gr_node_fail(gr_node_get(fields->own, *key), error,
+                                "needs 'expect' or 'expect_file' beside it");
+    }
+    return true;
+}
+
+static GrCheck *add_check(const Scope *scope, GrSource source, const char *path, GBytes *expected)
+{
+    GrCheck *check = gr_step_add_check(scope->step, source);
+    check->path = g_strdup(path);
+    check->expected = expected ? g_bytes_ref(expected) : NULL;
+    return check;
+}
+
+static bool read_check(const Scope *scope, GrSource source, const char *path, GError **error)
+{
+    g_autoptr(GBytes) expected = NULL;
+    if (!read_text(scope, &expected_text, &expected, error))
+        return false;
+
+    const GrNode *checker = gr_fields_get(&scope->fields, "checker");
+    if (gr_node_is_set(checker)) {
+        GrCheck *check = add_check(scope, source, path, expected);
+        check->checker = gr_native_read_checker(scope->reader, checker, error);
+        return check->checker != NULL;
+    }
+    if (!expected) {
+        if (source == GR_SOURCE_FILE)
+            add_check(scope, source, path, NULL)->comparison = g_strdup("exact");
+        return refuse_idle_keys(&scope->fields, error);
+    }
+    GrCheck *check = add_check(scope, source, path, expected);
+    return read_comparison(&scope->fields, check, error) && read_rules(scope, check, error) &&
+           validate(scope, check, error);
+}
+
+/* `node` is a text, or a map of `check_keys`. Of the test's keys only `strict` carries over. */
+static bool read_nested_check(const Scope *outer, const GrNode *node, GrSource source,
+                              const char *path, GError **error)
+{
+    Scope scope = *outer;
+    scope.fields = (GrFields){.own = node};
+    scope.stem = NULL;
+    if (!gr_node_is_set(node) || json_is_object(gr_node_json(node)))
+        return gr_fields_check(node, check_keys, error) &&
+               gr_node_bool(gr_node_get(node, "strict"), &scope.strict, error) &&
+               read_check(&scope, source, path, error);
+
+    GrCheck *check = add_check(&scope, source, path, NULL);
+    check->comparison = g_strdup("exact");
+    return gr_node_bytes(node, &check->expected, error) && read_rules(&scope, check, error);
+}
+
+static bool read_creates(const Scope *scope, const GrNode *creates, GError **error)
+{
+    if (!gr_node_check_map(creates, NULL, error))
+        return false;
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach (gr_node_json(creates), key, value) {
+        const GrNode *node = gr_node_get(creates, key);
+        g_autofree char *path = gr_source_plain_path(node, key, error);
+        if (!path || !read_nested_check(scope, node, GR_SOURCE_FILE, path, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_exit(const GrNode *node, GrStep *step, GError **error)
+{
+    if (g_strcmp0(json_string_value(gr_node_json(node)), "any") == 0) {
+        step->exit_status = GR_EXIT_NO_CRASH;
+        return true;
+    }
+    gint64 status = 0;
+    if (!gr_node_integer(node, 0, 255, &status, NULL))
+        return gr_node_fail(node, error, "must be a number from 0 to 255, or 'any'");
+    step->exit_status = (int)status;
+    return true;
+}
+
+bool gr_native_read_checks(GrNativeReader *reader, const GrNativeTest *test, const char *stem,
+                           GrStep *step, GError **error)
+{
+    const GrFields *fields = &test->fields;
+    Scope scope = {.reader = reader, .test = test, .step = step, .fields = *fields, .stem = stem};
+    return gr_node_bool(gr_fields_get(fields, "strict"), &scope.strict, error) &&
+           read_input(&scope, error) && read_check(&scope, GR_SOURCE_STDOUT, NULL, error) &&
+           read_nested_check(&scope, gr_fields_get(fields, "stderr"), GR_SOURCE_STDERR, NULL,
+                             error) &&
+           read_creates(&scope, gr_fields_get(fields, "creates"), error) &&
+           read_exit(gr_fields_get(fields, "exit"), step, error);
+}

@@ -1,0 +1,268 @@
+/* Finds gradus.yaml and reads its top level. */
+#include "formats/native/native.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/glob.h"
+#include "formats/native/reader.h"
+#include "formats/native/settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define BUILD_TIME_MS 60000
+
+static const char *const config_names[] = {"gradus.yaml", "gradus.yml", NULL};
+
+static const char *const top_keys[] = {
+    "name",         "submit", "ignore",   "solution", "files", "build",
+    "limits",       "env",    "due",      "timezone", "late",  "network",
+    "allow_32_bit", "path",   "requires", "defaults", "tests", NULL,
+};
+
+static bool read_submit(GrNativeReader *reader, const GrNode *root, GError **error)
+{
+    GrRecipe *recipe = &reader->phase->recipe;
+    const GrNode *submit = gr_node_get(root, "submit");
+    if (!gr_node_texts(gr_node_get(root, "ignore"), &recipe->ignore, error) ||
+        !gr_node_texts(submit, &recipe->require, error))
+        return false;
+
+    for (char **glob = recipe->require; glob && *glob; glob++) {
+        g_autofree char *plain = gr_source_plain_path(submit, *glob, error);
+        if (!plain)
+            return false;
+        g_autofree char *written = *glob;
+        *glob = g_strconcat(plain, g_str_has_suffix(written, "/") ? "/**" : "", NULL);
+    }
+    return true;
+}
+
+/* Nobody could earn anything for a required file that never reaches the tests. */
+static bool check_submit_survives(const GrRecipe *recipe, const GrNode *root, GError **error)
+{
+    for (char **path = recipe->require; path && *path; path++) {
+        if (strpbrk(*path, "*?["))
+            continue;
+        if (recipe->ignore && gr_glob_ignores((const char *const *)recipe->ignore, *path))
+            return gr_node_fail(gr_node_get(root, "ignore"), error,
+                                "drops '%s', which 'submit' requires", *path);
+        const GrEntry *entry = recipe->overlay ? gr_tree_find(recipe->overlay, *path) : NULL;
+        if (entry && entry->kind != GR_ENTRY_FOLDER)
+            return gr_node_fail(gr_node_get(root, "files"), error,
+                                "would replace every student's '%s', which 'submit' requires",
+                                *path);
+    }
+    return true;
+}
+
+static bool read_solution(GrNativeReader *reader, const GrNode *node, GError **error)
+{
+    const char *written = NULL;
+    if (!gr_fields_words(node, &written, error))
+        return false;
+    if (!written)
+        return true;
+    g_autofree char *path = gr_source_plain_path(node, written, error);
+    if (!path || !gr_source_require(reader->source, node, path, error))
+        return false;
+    reader->assignment->solution = gr_source_locate(reader->source, path);
+    gr_layout_forbid(reader->layout, path, "the solution");
+    return true;
+}
+
+static bool read_files(GrNativeReader *reader, const GrNode *node, GError **error)
+{
+    if (!gr_node_is_set(node))
+        return true;
+    reader->phase->recipe.overlay = gr_tree_new();
+    GrLayoutTarget target = {.tree = reader->phase->recipe.overlay};
+    return gr_layout_read(reader->layout, node, &target, error);
+}
+
+static bool read_tool_folders(GrNativeReader *reader, const GrNode *node, GError **error)
+{
+    if (!gr_node_texts(node, &reader->assignment->tool_folders, error))
+        return false;
+    g_autofree char *root = gr_source_locate(reader->source, "");
+    for (char **folder = reader->assignment->tool_folders; folder && *folder; folder++) {
+        g_autofree char *written = *folder;
+        *folder = g_canonicalize_filename(written, root);
+        g_autofree char *real = realpath(*folder, NULL);
+        if (!real || !g_file_test(real, G_FILE_TEST_IS_DIR))
+            return gr_node_fail(node, error, "'%s' is not a folder on this machine", written);
+        if (g_str_equal(real, "/") || gr_path_is_within(root, real))
+            return gr_node_fail(node, error,
+                                "'%s' holds the assignment, which students' programs must not see",
+                                written);
+    }
+    return true;
+}
+
+/* A compiler needs more than the program it makes, so the tests' limits only ever raise these. */
+static GrLimits build_limits(const GrLimits *tests)
+{
+    GrLimits limits = gr_limits_default();
+    limits.time_ms = MAX(BUILD_TIME_MS, tests->time_ms);
+    limits.memory_bytes = MAX(limits.memory_bytes, tests->memory_bytes);
+    limits.processes = MAX(limits.processes, tests->processes);
+    limits.disk_bytes = MAX(limits.disk_bytes, tests->disk_bytes);
+    limits.files = MAX(limits.files, tests->files);
+    limits.output_bytes = MAX(limits.output_bytes, tests->output_bytes);
+    return limits;
+}
+
+static bool add_build_step(GrNativeReader *reader, const GrNode *node, const GrLimits *limits,
+                           GError **error)
+{
+    const char *command = NULL;
+    if (!gr_node_require(node, error) || !gr_fields_words(node, &command, error))
+        return false;
+
+    GPtrArray *steps = reader->phase->steps;
+    GrStep *step = gr_step_new("Build", command);
+    step->runner = GR_RUNNER_BUILD;
+    step->limits = *limits;
+    step->environment = g_strdupv(reader->environment);
+    step->shows_command = true;
+    g_ptr_array_extend(step->needs, steps, NULL, NULL);
+    g_ptr_array_add(steps, step);
+    return true;
+}
+
+static bool read_build(GrNativeReader *reader, const GrNode *node, GError **error)
+{
+    static const char *const keys[] = {"run", "limits", NULL};
+    if (!gr_node_is_set(node))
+        return true;
+
+    GrLimits limits = build_limits(&reader->limits);
+    if (json_is_object(gr_node_json(node))) {
+        if (!gr_fields_check(node, keys, error) ||
+            !gr_native_read_limits(gr_node_get(node, "limits"), &limits, error))
+            return false;
+        node = gr_node_get(node, "run");
+    }
+    if (!json_is_array(gr_node_json(node)))
+        return add_build_step(reader, node, &limits, error);
+    for (size_t i = 0; i < gr_node_length(node); i++) {
+        if (!add_build_step(reader, gr_node_at(node, i), &limits, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_root(GrNativeReader *reader, const GrNode *root, GError **error)
+{
+    GrAssignment *assignment = reader->assignment;
+    return read_submit(reader, root, error) &&
+           read_solution(reader, gr_node_get(root, "solution"), error) &&
+           read_files(reader, gr_node_get(root, "files"), error) &&
+           gr_native_read_limits(gr_node_get(root, "limits"), &reader->limits, error) &&
+           gr_native_read_env(gr_node_get(root, "env"), &reader->environment, error) &&
+           gr_native_read_deadline(root, assignment, error) &&
+           gr_node_bool(gr_node_get(root, "network"), &assignment->allows_network, error) &&
+           gr_node_bool(gr_node_get(root, "allow_32_bit"), &assignment->allows_32_bit, error) &&
+           read_tool_folders(reader, gr_node_get(root, "path"), error) &&
+           gr_node_texts(gr_node_get(root, "requires"), &assignment->tools, error) &&
+           read_build(reader, gr_node_get(root, "build"), error) &&
+           gr_native_read_tests(reader, root, error) &&
+           gr_layout_finish(reader->layout, assignment, error) &&
+           check_submit_survives(&reader->phase->recipe, root, error);
+}
+
+/* The folder's name for gradus.yaml, and the file's own for any other. */
+static char *default_name(const GrSourceFolder *source, const char *file)
+{
+    g_autofree char *root = gr_source_locate(source, "");
+    const char *dot = strrchr(file, '.');
+    g_autofree char *name = g_strv_contains(config_names, file) || !dot || dot == file
+                                ? g_path_get_basename(root)
+                                : g_strndup(file, dot - file);
+    return g_utf8_make_valid(name, -1);
+}
+
+static GrAssignment *read_config(GrSourceFolder *source, const char *file, const GrNode *root,
+                                 GError **error)
+{
+    g_autofree char *fallback = default_name(source, file);
+    const char *name = fallback;
+    if (!gr_node_check_map(root, top_keys, error) ||
+        !gr_fields_words(gr_node_get(root, "name"), &name, error))
+        return NULL;
+
+    g_autoptr(GrAssignment) assignment = gr_assignment_new(name, gr_native_format.name);
+    g_autoptr(GrLayout) layout = gr_layout_new(source);
+    gr_layout_forbid(layout, file, "the assignment's config");
+    GrNativeReader reader = {
+        .assignment = assignment,
+        .phase = gr_assignment_add_phase(assignment),
+        .source = source,
+        .layout = layout,
+        .limits = gr_limits_default(),
+    };
+    reader.phase->steps_are_independent = true;
+    bool ok = read_root(&reader, root, error);
+    g_strfreev(reader.environment);
+    return ok ? g_steal_pointer(&assignment) : NULL;
+}
+
+static bool holds(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static char *find_config(const char *path, GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return g_strdup(path);
+    bool has_short_name = holds(path, config_names[1]);
+    if (has_short_name && holds(path, config_names[0])) {
+        gr_fail(error, GR_ERROR_CONFIG, "%s has both %s and %s; remove one, or name the file", path,
+                config_names[0], config_names[1]);
+        return NULL;
+    }
+    return g_build_filename(path, config_names[has_short_name], NULL);
+}
+
+static GrAssignment *read_assignment(const GrReadRequest *request, GError **error)
+{
+    g_autofree char *path = find_config(request->path, error);
+    if (!path)
+        return NULL;
+    g_autoptr(GError) unreadable = NULL;
+    g_autoptr(GBytes) text = gr_file_read(path, GR_CONFIG_MAX_BYTES, &unreadable);
+    if (!text) {
+        gr_fail(error, GR_ERROR_CONFIG, "%s", unreadable->message);
+        return NULL;
+    }
+    g_autoptr(GrConfig) config = gr_config_parse(path, text, GR_SYNTAX_YAML, error);
+    if (!config)
+        return NULL;
+
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *file = g_path_get_basename(path);
+    g_autoptr(GrSourceFolder) source = gr_source_new(folder, request->foreign_paths, error);
+    g_autoptr(GrAssignment) assignment =
+        source ? read_config(source, file, gr_config_root(config), error) : NULL;
+    if (!assignment)
+        return NULL;
+    assignment->hash = gr_source_hash(source, text, error);
+    return assignment->hash ? g_steal_pointer(&assignment) : NULL;
+}
+
+static bool recognises(const char *path)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return holds(path, config_names[0]) || holds(path, config_names[1]);
+    g_autofree char *name = g_path_get_basename(path);
+    return g_str_has_suffix(name, ".yaml") || g_strv_contains(config_names, name);
+}
+
+const GrFormat gr_native_format = {
+    .name = "native",
+    .looks_for = "gradus.yaml",
+    .recognises = recognises,
+    .read = read_assignment,
+};

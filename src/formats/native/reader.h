@@ -1,0 +1,45 @@
+/* What the parts of the gradus.yaml reader share. */
+#pragma once
+#include "formats/native/fields.h"
+#include "formats/native/layout.h"
+
+#define GR_NATIVE_MAX_TESTS 10000 /* with every case counted */
+
+typedef struct {
+    GrAssignment *assignment;
+    GrPhase *phase;
+    GrSourceFolder *source;
+    GrLayout *layout;
+    /* What every test starts from. */
+    GrLimits limits;
+    GStrv environment;
+} GrNativeReader;
+
+/* One entry of `tests`. */
+typedef struct {
+    GrFields fields;
+    char *name;
+    GrVisibility visibility;
+    GPtrArray *steps; /* GrStep: one, or one for each case; owned until they join the phase */
+} GrNativeTest;
+
+/* tests.c: adds a step and a unit for every test, after the steps of the build. */
+bool gr_native_read_tests(GrNativeReader *reader, const GrNode *root, GError **error);
+
+/* needs.c: moves the steps of every GrNativeTest into the phase, each after those it needs. */
+bool gr_native_order_tests(GrNativeReader *reader, const GPtrArray *tests, GError **error);
+
+/* checks.c: the step's input and all that it must produce. `stem` is NULL, or the path of a case
+ * without its extension. */
+bool gr_native_read_checks(GrNativeReader *reader, const GrNativeTest *test, const char *stem,
+                           GrStep *step, GError **error);
+
+/* checker_files.c: returns a checker's command, and gives the assignment the files it runs in. */
+char *gr_native_read_checker(GrNativeReader *reader, const GrNode *node, GError **error);
+
+/* pytest_step.c: makes `step` run the test's pytest files. */
+bool gr_native_read_pytest(GrNativeReader *reader, const GrNativeTest *test, GrStep *step,
+                           GError **error);
+
+/* tests.c: appends a word that the shell will pass on unchanged. */
+void gr_native_append_word(char **command, const char *word);

@@ -1,0 +1,30 @@
+# yaml-language-server: $schema=gradus.schema.json
+name: Sum of numbers
+submit: [sum.c]
+solution: solution/
+build: gcc -Wall -O2 -o sum sum.c
+limits: {time: 2s}
+
+# due: 2027-02-01 23:59
+# timezone: America/Toronto
+# late: {per_day: 10%, grace: 5m}
+
+defaults:
+  run: ./sum
+
+tests:
+  - name: Adds two numbers
+    input: 2 3
+    expect: 5
+    points: 2
+
+  - name: No numbers
+    input: ""
+    expect: 0
+    points: 2
+    hint: What is the total before the first number is read?
+
+  # Each .in file is a test, and the .out file beside it is the answer.
+  - cases: tests/*.in
+    points: 6
+    needs: [Adds two numbers]

@@ -22,10 +22,18 @@ typedef struct {
 
 extern const GrCliCommand gr_cli_grade, gr_cli_init, gr_cli_test;
 
+/* The domain of the "error" by which --help ends a command. Its message is the help. */
+#define GR_CLI_HELP gr_cli_help_quark()
+GQuark gr_cli_help_quark(void);
+
 /* Parses the flags and returns the other arguments, without the command's name. Handles --help,
- * and refuses an unknown flag with the nearest spelling. */
+ * and refuses an unknown flag with the nearest spelling. Arguments, and the values of
+ * G_OPTION_ARG_FILENAME flags, are bytes; G_OPTION_ARG_STRING flags must be UTF-8. */
 GStrv gr_cli_parse(const GrCliCommand *command, const GOptionEntry *flags, GStrv arguments,
                    GError **error);
 
 /* Prints "gradus: LABEL: MESSAGE" to stderr with control characters spelled out. */
 void gr_cli_tell(const char *label, const char *message);
+
+/* Writes to stdout at once. A closed or full stdout is a GR_ERROR_MACHINE. */
+bool gr_cli_print(const char *text, GError **error);

@@ -1,0 +1,48 @@
+#include "base/csv.h"
+
+#include "base/text.h"
+
+#include <csv.h>
+#include <math.h>
+#include <string.h>
+
+/* Spreadsheets skip leading spaces, and some read the full-width signs as the ASCII ones. */
+static bool looks_like_formula(const char *text)
+{
+    g_autofree char *plain = g_utf8_normalize(text, -1, G_NORMALIZE_ALL);
+    char first = plain[strspn(plain, " ")];
+    return first != '\0' && strchr("=+-@", first);
+}
+
+static void append_quoted(GString *csv, const char *cell)
+{
+    size_t start = csv->len, length = strlen(cell);
+    size_t size = csv_write(NULL, 0, cell, length);
+    g_string_set_size(csv, start + size);
+    csv_write(csv->str + start, size, cell, length);
+}
+
+void gr_csv_add_text(GString *csv, const char *text)
+{
+    g_autofree char *line = gr_text_line(text ? text : "");
+    g_autofree char *cell = g_strconcat(looks_like_formula(line) ? "'" : "", line, NULL);
+    /* A semicolon ends a cell in the many locales that write decimal commas. */
+    if (strpbrk(cell, ",;\"") || g_str_has_prefix(cell, " ") || g_str_has_suffix(cell, " "))
+        append_quoted(csv, cell);
+    else
+        g_string_append(csv, cell);
+    g_string_append_c(csv, ',');
+}
+
+void gr_csv_add_number(GString *csv, double value, int decimals)
+{
+    g_autofree char *cell = isfinite(value) ? gr_text_number(value, decimals) : NULL;
+    g_string_append_printf(csv, "%s,", cell ? cell : "");
+}
+
+void gr_csv_end_row(GString *csv)
+{
+    if (csv->len > 0 && csv->str[csv->len - 1] == ',')
+        g_string_truncate(csv, csv->len - 1);
+    g_string_append_c(csv, '\n');
+}

@@ -1,0 +1,128 @@
+#include "cli/delivery.h"
+
+#include "base/list.h"
+#include "base/text.h"
+#include "cli/progress.h"
+#include "intake/intake.h"
+#include "report/out.h"
+#include "report/tally.h"
+#include "report/wording.h"
+#include "scoring/view.h"
+
+struct GrDelivery {
+    const GrGradeFlags *flags;
+    GrReport *report;
+    GrOut *out;       /* or NULL */
+    GPtrArray *notes; /* char *: from `out`, not yet told */
+    GrTally *tally;
+    GrProgress progress;
+};
+
+GrDelivery *gr_delivery_new(const GrGradeFlags *flags, const GrAssignment *assignment,
+                            const GPtrArray *origins, GError **error)
+{
+    GrReportOptions options = {
+        .assignment = assignment->name,
+        .is_class = flags->class_path || origins->len > 1,
+        .verbose = flags->verbose,
+        .colour = flags->colour,
+        .is_student_view = flags->student_view,
+    };
+    g_autofree const char **names = g_new0(const char *, origins->len + 1);
+    for (guint i = 0; i < origins->len; i++) {
+        names[i] = gr_origin_name(origins->pdata[i]);
+        size_t width = gr_name_width(names[i]);
+        options.name_width = MAX(options.name_width, width);
+    }
+
+    g_autoptr(GrDelivery) delivery = g_new(GrDelivery, 1);
+    *delivery = (GrDelivery){
+        .flags = flags,
+        .report = gr_report_new(flags->writer, &options),
+        .notes = g_ptr_array_new_with_free_func(g_free),
+        .tally = gr_tally_new(),
+    };
+    if (flags->out) {
+        GrOutRequest request = {.path = flags->out,
+                                .names = names,
+                                .artifacts = (const char *const *)assignment->artifacts,
+                                .options = options,
+                                .notes = delivery->notes};
+        delivery->out = gr_out_open(&request, error);
+        if (!delivery->out) {
+            g_prefix_error(error, "--out: ");
+            return NULL;
+        }
+    }
+    delivery->progress = gr_progress_start(origins->len);
+    return g_steal_pointer(&delivery);
+}
+
+static void tell_notes(GrDelivery *delivery)
+{
+    GR_EACH (const char, note, delivery->notes)
+        gr_cli_tell("note", note);
+    g_ptr_array_set_size(delivery->notes, 0);
+}
+
+void gr_delivery_free(GrDelivery *delivery)
+{
+    gr_progress_hide(&delivery->progress);
+    tell_notes(delivery);
+    g_clear_pointer(&delivery->out, gr_out_free);
+    g_ptr_array_unref(delivery->notes);
+    gr_report_free(delivery->report);
+    gr_tally_free(delivery->tally);
+    g_free(delivery);
+}
+
+bool gr_delivery_take(const GrResult *result, void *data, GError **error)
+{
+    GrDelivery *delivery = data;
+    g_autoptr(GrResult) view = NULL;
+    if (delivery->flags->student_view) {
+        g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+        result = view = gr_student_view(result, now, false);
+    }
+    gr_tally_add(delivery->tally, result);
+    if (delivery->out && !gr_out_add(delivery->out, result, error))
+        return false;
+
+    g_autofree char *text = gr_report_add(delivery->report, result);
+    gr_progress_hide(&delivery->progress);
+    tell_notes(delivery);
+    if (!gr_cli_print(text, error))
+        return false;
+    gr_progress_show(&delivery->progress, delivery->tally->count);
+    return true;
+}
+
+static GrExit tell_verdict(const GrTally *tally, double fail_under)
+{
+    GR_EACH (const GrCause, cause, tally->causes) {
+        g_autofree char *message = gr_cause_describe(cause);
+        gr_cli_tell("not graded", message);
+    }
+    guint below = gr_tally_count_below(tally, fail_under);
+    if (below > 0) {
+        g_autofree char *message = g_strdup_printf("%u submission%s scored below %g%%", below,
+                                                   gr_text_plural(below), fail_under);
+        gr_cli_tell("--fail-under", message);
+    }
+    if (tally->graded < tally->count)
+        return GR_EXIT_NOT_GRADED;
+    return below > 0 ? GR_EXIT_BELOW : GR_EXIT_OK;
+}
+
+GrExit gr_delivery_finish(GrDelivery *delivery, GError **error)
+{
+    gr_progress_hide(&delivery->progress);
+    /* The files come first, so that they are whole even if nobody reads stdout any more. */
+    if (delivery->out && !gr_out_finish(delivery->out, error))
+        return GR_EXIT_NOT_GRADED;
+    g_autofree char *text = gr_report_finish(delivery->report);
+    if (!gr_cli_print(text, error))
+        return GR_EXIT_NOT_GRADED;
+    tell_notes(delivery);
+    return tell_verdict(delivery->tally, delivery->flags->fail_under);
+}

@@ -1,0 +1,153 @@
+/* gradus grade: from the command line to the engine. */
+#include "engine/grade.h"
+
+#include "base/datetime.h"
+#include "base/error.h"
+#include "base/list.h"
+#include "cli/delivery.h"
+#include "formats/format.h"
+
+#include <stdlib.h>
+
+/* `path` may be NULL, or name something that does not exist yet. */
+static void add_absolute(GStrvBuilder *paths, const char *path)
+{
+    if (!path)
+        return;
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(real ? real : path, NULL);
+    g_strv_builder_add(paths, absolute);
+}
+
+/* `first` unless it is NULL, the output folders, and the students' work if asked for. */
+static GStrv list_paths(const GrGradeFlags *flags, const char *first, bool with_work)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    add_absolute(paths, first);
+    add_absolute(paths, flags->out);
+    add_absolute(paths, flags->keep_workspace);
+    if (with_work) {
+        add_absolute(paths, flags->class_path);
+        for (size_t i = 0; flags->submissions[i]; i++)
+            add_absolute(paths, flags->submissions[i]);
+    }
+    return g_strv_builder_end(paths);
+}
+
+static void tell_warnings(const GPtrArray *warnings)
+{
+    GR_EACH (const char, warning, warnings)
+        gr_cli_tell("warning", warning);
+}
+
+static GrAssignment *read_assignment(const GrGradeFlags *flags, GError **error)
+{
+    g_auto(GStrv) foreign = list_paths(flags, NULL, true);
+    GrReadRequest request = {.path = flags->assignment,
+                             .slug = flags->slug,
+                             .dialect = flags->dialect,
+                             .foreign_paths = (const char *const *)foreign};
+    GrAssignment *assignment = gr_assignment_read(&request, error);
+    if (assignment) {
+        gr_overrides_apply(&flags->overrides, assignment);
+        tell_warnings(assignment->warnings);
+    }
+    return assignment;
+}
+
+static bool parse_time(const char *flag, const char *text, GTimeZone *zone, GDateTime **time,
+                       GError **error)
+{
+    if (!text)
+        return true;
+    *time = gr_time_parse(text, zone, error);
+    if (!*time)
+        g_prefix_error(error, "%s: ", flag);
+    return *time != NULL;
+}
+
+static GPtrArray *list_origins(const GrGradeFlags *flags, const GrCancel *cancel, GError **error)
+{
+    if (!flags->class_path)
+        return gr_intake_list(flags->submissions, error);
+    g_auto(GStrv) skip = list_paths(flags, flags->assignment, false);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *origins =
+        gr_intake_list_class(flags->class_path, (const char *const *)skip, warnings, cancel, error);
+    tell_warnings(warnings);
+    return origins;
+}
+
+/* A config file's expected outputs lie beside it, so the secret is its whole folder. */
+static GStrv list_secrets(const GrGradeFlags *flags)
+{
+    g_autofree char *parent = g_path_get_dirname(flags->assignment);
+    bool is_folder = g_file_test(flags->assignment, G_FILE_TEST_IS_DIR);
+    return list_paths(flags, is_folder ? flags->assignment : parent, true);
+}
+
+static GrExit grade(const GrGradeFlags *flags, GrGradeRequest request, GError **error)
+{
+    g_autoptr(GPtrArray) origins = list_origins(flags, request.cancel, error);
+    if (!origins)
+        return GR_EXIT_WRONG_USE;
+    if (flags->no_sandbox)
+        gr_cli_tell("warning", "--no-sandbox: students' code runs without a sandbox, and can read "
+                               "and change all that you can");
+
+    g_autoptr(GrDelivery) delivery = gr_delivery_new(flags, request.assignment, origins, error);
+    if (!delivery)
+        return GR_EXIT_WRONG_USE;
+    g_auto(GStrv) secrets = list_secrets(flags);
+    GrSandboxOptions options = {.unconfined = flags->no_sandbox,
+                                .avoids_cgroups = flags->no_cgroups,
+                                .secret_paths = (const char *const *)secrets,
+                                .cancel = request.cancel};
+    g_autoptr(GrSandboxHost) host = gr_sandbox_host_new(&options, error);
+    request.host = host;
+    if (!host || !gr_grade_all(&request, origins, gr_delivery_take, delivery, error))
+        return GR_EXIT_NOT_GRADED;
+    return gr_delivery_finish(delivery, error);
+}
+
+static GrExit run(GStrv arguments, GError **error)
+{
+    g_auto(GrGradeFlags) flags = {0};
+    if (!gr_grade_flags_parse(&flags, arguments, error))
+        return GR_EXIT_WRONG_USE;
+    g_autoptr(GrAssignment) assignment = read_assignment(&flags, error);
+    g_autoptr(GDateTime) due = NULL;
+    g_autoptr(GDateTime) received_at = NULL;
+    if (!assignment || !parse_time("--due", flags.due, assignment->zone, &due, error) ||
+        !parse_time("--submitted-at", flags.submitted_at, assignment->zone, &received_at, error))
+        return GR_EXIT_WRONG_USE;
+
+    /* Freeing it lets a Ctrl-C end the program, by when grade() has cleaned up. */
+    g_autoptr(GrCancel) cancel = gr_cancel_new(error);
+    if (!cancel)
+        return GR_EXIT_NOT_GRADED;
+    GrGradeRequest request = {.assignment = assignment,
+                              .cancel = cancel,
+                              .jobs = flags.jobs,
+                              .received_at = received_at,
+                              .due = due,
+                              .keep_workspace = flags.keep_workspace};
+    return grade(&flags, request, error);
+}
+
+const GrCliCommand gr_cli_grade = {
+    .name = "grade",
+    .arguments = "ASSIGNMENT (SUBMISSION... | --class PATH)",
+    .summary = "Grade submissions, or a whole class",
+    .details = "A submission is a folder, a file, an archive or a git URL.\n\n"
+               "Examples:\n"
+               "  gradus grade lab1 ann/\n"
+               "  gradus grade lab1 --class submissions/ --out graded/\n"
+               "  gradus grade lab1 ann.zip --student-view --limit time=30s\n\n"
+               "Exit status:\n"
+               "  0  graded, whatever the score\n"
+               "  1  a score is below --fail-under\n"
+               "  2  wrong usage or a wrong assignment\n"
+               "  3  something was not graded\n",
+    .run = run,
+};

@@ -1,0 +1,190 @@
+#include "cli/grade_flags.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/progress.h"
+
+#include <math.h>
+#include <sched.h>
+#include <unistd.h>
+
+enum {
+    MAX_JOBS = 1024,
+};
+
+/* The flags that are not used as they were typed. */
+typedef struct {
+    char *format, *jobs, *fail_under, *colour;
+    GStrv classes, paths, limits;
+    gboolean no_cache; /* always so, as no result is stored */
+} Typed;
+
+static void typed_clear(Typed *typed)
+{
+    g_free(typed->format);
+    g_free(typed->jobs);
+    g_free(typed->fail_under);
+    g_free(typed->colour);
+    g_strfreev(typed->classes);
+    g_strfreev(typed->paths);
+    g_strfreev(typed->limits);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Typed, typed_clear)
+
+#define VALUE(name, letter, place, ...)                                                            \
+    {                                                                                              \
+        name, letter, 0, G_OPTION_ARG_FILENAME, (void *)(place), __VA_ARGS__                       \
+    }
+#define VALUES(name, place, ...)                                                                   \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)(place), __VA_ARGS__                      \
+    }
+#define SWITCH(name, letter, place, help)                                                          \
+    {                                                                                              \
+        name, letter, 0, G_OPTION_ARG_NONE, place, help                                            \
+    }
+
+static GStrv read_flags(GrGradeFlags *flags, Typed *typed, GStrv arguments, GError **error)
+{
+    GrOverrides *overrides = &flags->overrides;
+    const GOptionEntry entries[] = {
+        VALUES("class", &typed->classes, "Grade each entry of a folder or archive", "PATH"),
+        VALUE("format", 'f', &typed->format,
+              "text, json, csv, markdown, junit, classroom50 or release", "NAME"),
+        VALUE("out", 'o', &flags->out, "Also write scores.csv and results/ there", "DIR"),
+        VALUE("jobs", 'j', &typed->jobs, "Grade N at a time (default: one per core)", "N"),
+        SWITCH("student-view", 0, &flags->student_view, "Leave out all that students may not see"),
+        SWITCH("verbose", 'v', &flags->verbose, "Show every student's feedback in full"),
+        VALUE("color", 0, &typed->colour, "auto, always or never", "WHEN"),
+        VALUE("fail-under", 0, &typed->fail_under, "Exit with 1 if any score is lower", "PERCENT"),
+        VALUE("assignment", 0, &flags->slug, "Choose among a classroom's assignments", "SLUG"),
+        VALUE("dialect", 0, &flags->dialect, "Name the assignment's format", "NAME"),
+        VALUE("due", 0, &flags->due, "Replace the due date, as in '2027-02-01 23:59'", "TIME"),
+        VALUE("submitted-at", 0, &flags->submitted_at, "Set when the work was received", "TIME"),
+        VALUE("keep-workspace", 0, &flags->keep_workspace,
+              "Keep each submission's files as the tests left them", "DIR"),
+        VALUES("limit", &typed->limits, "Set time, cpu, memory, processes, disk, files or output",
+               "KEY=VALUE"),
+        VALUES("path", &typed->paths, "Show a folder of tools to the tests, first on PATH", "DIR"),
+        SWITCH("allow-network", 0, &overrides->allows_network, "Let the tests use the network"),
+        SWITCH("allow-32-bit", 0, &overrides->allows_32_bit, "Let the tests run 32-bit programs"),
+        SWITCH("no-cache", 0, &typed->no_cache, "Use no stored result"),
+        SWITCH("no-cgroups", 0, &flags->no_cgroups, "Hold limits by polling, not with cgroups"),
+        SWITCH("no-sandbox", 0, &flags->no_sandbox, "Run students' code with your own rights"),
+        {NULL},
+    };
+    return gr_cli_parse(&gr_cli_grade, entries, arguments, error);
+}
+
+static bool check_arguments(GrGradeFlags *flags, GStrv classes, GError **error)
+{
+    flags->assignment = flags->arguments[0];
+    if (!flags->assignment)
+        return gr_fail(error, GR_ERROR_USAGE,
+                       "name an assignment and the work to grade, as in 'gradus grade lab1 ann' "
+                       "(see 'gradus help grade')");
+    flags->submissions = (const char *const *)flags->arguments + 1;
+    if (classes && classes[1])
+        return gr_fail(error, GR_ERROR_USAGE, "--class can be given only once");
+    if (classes && flags->submissions[0])
+        return gr_fail(error, GR_ERROR_USAGE,
+                       "give submissions or --class, not both: '%s' is one too many",
+                       flags->submissions[0]);
+    if (!classes && !flags->submissions[0])
+        return gr_fail(error, GR_ERROR_USAGE,
+                       "nothing to grade: name a submission after '%s', or a folder of them with "
+                       "--class",
+                       flags->assignment);
+    flags->class_path = classes ? g_strdup(classes[0]) : NULL;
+    return true;
+}
+
+/* An unset shell variable would otherwise stand for the current folder. */
+static bool check_not_empty(const char *what, const char *path, GError **error)
+{
+    return !path || *path || gr_fail(error, GR_ERROR_USAGE, "%s is an empty name", what);
+}
+
+static bool check_paths(const GrGradeFlags *flags, GError **error)
+{
+    for (size_t i = 0; flags->arguments[i]; i++) {
+        if (!check_not_empty(i == 0 ? "the assignment" : "a submission", flags->arguments[i],
+                             error))
+            return false;
+    }
+    return check_not_empty("--class", flags->class_path, error) &&
+           check_not_empty("--out", flags->out, error) &&
+           check_not_empty("--keep-workspace", flags->keep_workspace, error);
+}
+
+static guint usable_cores(void)
+{
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
+        return g_get_num_processors(); /* more cores than the set can hold */
+    return (guint)CPU_COUNT(&cores);
+}
+
+static bool parse_jobs(const char *text, guint *jobs, GError **error)
+{
+    guint64 number = usable_cores();
+    if (text && !g_ascii_string_to_unsigned(text, 10, 1, MAX_JOBS, &number, NULL))
+        return gr_fail(error, GR_ERROR_USAGE, "--jobs takes a whole number from 1 to %d, not '%s'",
+                       MAX_JOBS, text);
+    *jobs = (guint)number;
+    return true;
+}
+
+static bool parse_percent(const char *text, double *percent, GError **error)
+{
+    *percent = -INFINITY;
+    if (!text)
+        return true;
+    char *end = NULL;
+    *percent = g_ascii_strtod(text, &end);
+    if (end > text && (!*end || g_str_equal(end, "%")) && *percent >= 0 && *percent <= 100)
+        return true;
+    return gr_fail(error, GR_ERROR_USAGE, "--fail-under takes a percentage from 0 to 100, not '%s'",
+                   text);
+}
+
+static bool parse_colour(const char *when, bool *colour, GError **error)
+{
+    static const char *const choices[] = {"auto", "always", "never", NULL};
+    if (!g_strv_contains(choices, when)) {
+        g_autofree char *suggestion = gr_text_suggest(when, choices);
+        return gr_fail(error, GR_ERROR_USAGE, "--color cannot be '%s' (%s)", when, suggestion);
+    }
+    const char *no_colour = g_getenv("NO_COLOR");
+    bool is_welcome = gr_terminal_is_capable(STDOUT_FILENO) && !(no_colour && *no_colour);
+    *colour = g_str_equal(when, "always") || (g_str_equal(when, "auto") && is_welcome);
+    return true;
+}
+
+bool gr_grade_flags_parse(GrGradeFlags *flags, GStrv arguments, GError **error)
+{
+    g_auto(Typed) typed = {0};
+    flags->arguments = read_flags(flags, &typed, arguments, error);
+    if (!flags->arguments)
+        return false;
+    flags->writer = gr_writer_find(typed.format ? typed.format : "text", error);
+    return flags->writer && parse_jobs(typed.jobs, &flags->jobs, error) &&
+           parse_percent(typed.fail_under, &flags->fail_under, error) &&
+           parse_colour(typed.colour ? typed.colour : "auto", &flags->colour, error) &&
+           gr_overrides_parse(&flags->overrides, typed.paths, typed.limits, error) &&
+           check_arguments(flags, typed.classes, error) && check_paths(flags, error);
+}
+
+void gr_grade_flags_clear(GrGradeFlags *flags)
+{
+    g_strfreev(flags->arguments);
+    g_free(flags->class_path);
+    g_free(flags->out);
+    g_free(flags->keep_workspace);
+    g_free(flags->slug);
+    g_free(flags->dialect);
+    g_free(flags->due);
+    g_free(flags->submitted_at);
+    gr_overrides_clear(&flags->overrides);
+}

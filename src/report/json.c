@@ -1,0 +1,142 @@
+/* gradus/result/v1: one object per line. */
+#include "report/json.h"
+
+#include "base/config.h"
+#include "base/datetime.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "report/wording.h"
+#include "report/writer.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool needs_escape(gunichar character)
+{
+    return (character >= 0x7f && character <= 0x9f) ||
+           (character >= 0x2028 && character <= 0x202e) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
+void gr_json_append_safely(GString *out, const char *json)
+{
+    for (const char *at = json; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (needs_escape(character))
+            g_string_append_printf(out, "\\u%04x", character);
+        else
+            g_string_append_unichar(out, character);
+    }
+    if (!g_str_has_suffix(json, "\n"))
+        g_string_append_c(out, '\n');
+}
+
+/* Names are keys for whoever reads this, so they keep every character. */
+static json_t *name_value(const char *name)
+{
+    g_autofree char *valid = name ? g_utf8_make_valid(name, -1) : NULL;
+    return valid ? json_string(valid) : json_null();
+}
+
+static json_t *text_value(const char *text)
+{
+    g_autofree char *printable = text ? gr_text_printable(text, (gssize)strlen(text)) : NULL;
+    return name_value(printable);
+}
+
+static json_t *time_value(GDateTime *time)
+{
+    g_autofree char *text = time ? gr_time_format_utc(time) : NULL;
+    return name_value(text);
+}
+
+/* Nine decimals hide the error of binary fractions and nothing that a teacher means. */
+static json_t *points_value(double points)
+{
+    if (!isfinite(points))
+        return json_null();
+    if (fabs(points) >= 1e15)
+        return json_real(points);
+    double rounded = round(points * 1e9) / 1e9;
+    return rounded == floor(rounded) ? json_integer((json_int_t)rounded) : json_real(rounded);
+}
+
+static json_t *row_value(const GrRow *row)
+{
+    g_autofree char *output = gr_say_row(row);
+    json_t *test = json_object();
+    json_object_set_new(test, "name", name_value(row->name));
+    json_object_set_new(test, "status", json_string(gr_status_names[row->status]));
+    json_object_set_new(test, "score", points_value(row->score));
+    json_object_set_new(test, "max_score", points_value(row->max_score));
+    json_object_set_new(test, "output", json_string(output));
+    json_object_set_new(test, "summary", text_value(row->feedback.summary));
+    json_object_set_new(test, "hint", text_value(row->hint));
+    json_object_set_new(test, "visibility", json_string(gr_visibility_names[row->visibility]));
+    json_object_set_new(test, "trust", json_string(gr_trust_names[row->trust]));
+    json_object_set_new(test, "time_ms", json_integer(row->time_ms));
+    return test;
+}
+
+static json_t *add_list(json_t *object, const char *key)
+{
+    json_t *list = json_array();
+    json_object_set_new(object, key, list);
+    return list;
+}
+
+static void add_lists(json_t *object, const GrResult *result)
+{
+    json_t *adjustments = add_list(object, "adjustments");
+    GR_EACH (const GrAdjustment, adjustment, result->adjustments)
+        json_array_append_new(adjustments,
+                              json_pack("{s:o, s:o}", "reason", text_value(adjustment->reason),
+                                        "points", points_value(adjustment->points)));
+    json_t *notices = add_list(object, "notices");
+    GR_EACH (const GrNotice, notice, result->notices)
+        json_array_append_new(notices, text_value(notice->text));
+    json_t *tests = add_list(object, "tests");
+    GR_EACH (const GrRow, row, result->rows)
+        json_array_append_new(tests, row_value(row));
+    json_t *artifacts = add_list(object, "artifacts");
+    GR_EACH (const GrArtifact, artifact, result->artifacts)
+        json_array_append_new(artifacts, name_value(artifact->name));
+}
+
+static void add_circumstances(json_t *object, const GrResult *result)
+{
+    json_object_set_new(object, "hidden_tests", json_integer(result->hidden_rows));
+    json_object_set_new(object, "incomplete", json_boolean(result->incomplete));
+    json_object_set_new(object, "trust", json_string(gr_trust_names[result->trust]));
+    json_object_set_new(object, "limits_by", name_value(result->limits_by));
+    json_object_set_new(object, "assignment_hash", name_value(result->assignment_hash));
+    json_object_set_new(object, "submission_hash", name_value(result->submission_hash));
+    json_object_set_new(object, "commit", name_value(result->commit));
+    json_object_set_new(object, "submitted_at", time_value(result->received_at));
+    json_object_set_new(object, "due", time_value(result->due));
+    json_object_set_new(object, "graded_at", time_value(result->graded_at));
+    json_object_set_new(object, "days_late", json_integer(result->days_late));
+}
+
+static void each(GrReport *report, const GrResult *result)
+{
+    g_autofree char *output = gr_feedback_to_text(&result->feedback);
+    g_autoptr(json_t) object = json_object();
+    json_object_set_new(object, "schema", json_string("gradus/result/v1"));
+    json_object_set_new(object, "assignment", name_value(result->assignment));
+    json_object_set_new(object, "submission", name_value(result->submission));
+    json_object_set_new(object, "status", json_string(result->error ? "error" : "graded"));
+    json_object_set_new(object, "score", points_value(result->score));
+    json_object_set_new(object, "max_score", points_value(result->max_score));
+    json_object_set_new(object, "error", text_value(result->error));
+    json_object_set_new(object, "output", text_value(output));
+    add_lists(object, result);
+    add_circumstances(object, result);
+
+    char *line = json_dumps(object, JSON_REAL_PRECISION(15));
+    gr_json_append_safely(report->out, line);
+    free(line);
+}
+
+const GrWriter gr_json_writer = {.name = "json", .each = each};

@@ -1,0 +1,209 @@
+#include "report/out.h"
+
+#include "base/list.h"
+#include "report/ledger.h"
+#include "report/writer.h"
+#include "scoring/view.h"
+
+#include <string.h>
+
+enum {
+    MAX_NAME_BYTES = 180, /* leaves room for a number, an extension and a temporary suffix */
+};
+
+typedef struct {
+    const char *name; /* the file's; for a student's file, what follows the student's name */
+    const GrWriter *writer;
+    bool is_for_students;
+} File;
+
+static const File class_files[] = {{"scores.csv", &gr_csv_writer}};
+static const File student_files[] = {{".json", &gr_json_writer}, {".txt", &gr_text_writer, true}};
+
+struct GrOut {
+    GrLedger *ledger;
+    GrReportOptions options;
+    GStrv stems; /* a safe and unique file name for each submission */
+    size_t added;
+    struct {
+        GrReport *report;
+        GString *text;
+    } class_reports[G_N_ELEMENTS(class_files)];
+};
+
+/* Safe on Windows too, as these files get copied and mailed. */
+static char *safe_name(const char *name)
+{
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    GString *safe = g_string_new(NULL);
+    for (const char *at = valid; *at && safe->len < MAX_NAME_BYTES; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        bool is_safe = g_unichar_isprint(character) && !strchr("/\\:*?\"<>|", *at) &&
+                       !(at == valid && strchr(".- ", *at));
+        g_string_append_unichar(safe, is_safe ? character : '_');
+    }
+    return g_string_free(safe->len > 0 ? safe : g_string_append_c(safe, '_'), FALSE);
+}
+
+/* Some file systems take "Ann" and "ann", or two spellings of an accent, for one name. */
+static char *name_key(const char *stem, const char *suffix)
+{
+    g_autofree char *name = g_strconcat(stem, suffix, NULL);
+    g_autofree char *folded = g_utf8_casefold(name, -1);
+    return g_utf8_normalize(folded, -1, G_NORMALIZE_DEFAULT);
+}
+
+/* A stem takes the name of its artifacts' folder and those of its files, or none of them. */
+static bool claim(GHashTable *taken, const char *stem)
+{
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(keys, name_key(stem, ""));
+    for (size_t i = 0; i < G_N_ELEMENTS(student_files); i++)
+        g_ptr_array_add(keys, name_key(stem, student_files[i].name));
+    GR_EACH (const char, key, keys) {
+        if (g_hash_table_contains(taken, key))
+            return false;
+    }
+    GR_EACH (const char, key, keys)
+        g_hash_table_add(taken, g_strdup(key));
+    return true;
+}
+
+static char *claim_like(GHashTable *taken, const char *name)
+{
+    g_autofree char *safe = safe_name(name);
+    char *stem = g_strdup(safe);
+    for (guint number = 2; !claim(taken, stem); number++) {
+        g_free(stem);
+        stem = g_strdup_printf("%s~%u", safe, number);
+    }
+    return stem;
+}
+
+/* Names that need no change choose first, so that nobody's file bears another student's name. */
+static GStrv choose_stems(const char *const *names)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GStrv stems = g_new0(char *, g_strv_length((GStrv)names) + 1);
+    for (size_t i = 0; names[i]; i++) {
+        g_autofree char *safe = safe_name(names[i]);
+        if (g_str_equal(safe, names[i]) && claim(taken, safe))
+            stems[i] = g_steal_pointer(&safe);
+    }
+    for (size_t i = 0; names[i]; i++) {
+        if (!stems[i])
+            stems[i] = claim_like(taken, names[i]);
+    }
+    return stems;
+}
+
+static bool check_student(const GrOut *out, const char *stem, const char *const *artifacts,
+                          GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(student_files); i++) {
+        g_autofree char *path = g_strconcat("results/", stem, student_files[i].name, NULL);
+        if (!gr_ledger_check(out->ledger, path, error))
+            return false;
+    }
+    for (size_t i = 0; artifacts && artifacts[i]; i++) {
+        g_autofree char *base = g_path_get_basename(artifacts[i]);
+        g_autofree char *name = safe_name(base);
+        g_autofree char *path = g_build_filename("results", stem, name, NULL);
+        if (!gr_ledger_check(out->ledger, path, error))
+            return false;
+    }
+    return true;
+}
+
+GrOut *gr_out_open(const GrOutRequest *request, GError **error)
+{
+    g_autoptr(GrOut) out = g_new0(GrOut, 1);
+    out->options = (GrReportOptions){.assignment = request->options.assignment,
+                                     .is_student_view = request->options.is_student_view};
+    out->stems = choose_stems(request->names);
+    for (size_t i = 0; i < G_N_ELEMENTS(class_files); i++) {
+        out->class_reports[i].report = gr_report_new(class_files[i].writer, &out->options);
+        out->class_reports[i].text = g_string_new(NULL);
+    }
+
+    out->ledger = gr_ledger_open(request->path, request->notes, error);
+    if (!out->ledger)
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(class_files); i++) {
+        if (!gr_ledger_check(out->ledger, class_files[i].name, error))
+            return NULL;
+    }
+    for (size_t i = 0; out->stems[i]; i++) {
+        if (!check_student(out, out->stems[i], request->artifacts, error))
+            return NULL;
+    }
+    return g_steal_pointer(&out);
+}
+
+void gr_out_free(GrOut *out)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(class_files); i++) {
+        gr_report_free(out->class_reports[i].report);
+        g_string_free(out->class_reports[i].text, TRUE);
+    }
+    g_clear_pointer(&out->ledger, gr_ledger_free);
+    g_strfreev(out->stems);
+    g_free(out);
+}
+
+static bool write_student_file(GrOut *out, const char *stem, const File *file,
+                               const GrResult *result, GError **error)
+{
+    GrReportOptions options = out->options;
+    g_autoptr(GrResult) view = NULL;
+    if (file->is_for_students && !options.is_student_view) {
+        g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+        result = view = gr_student_view(result, now, false);
+        options.is_student_view = true;
+    }
+    g_autofree char *text = gr_report_one(file->writer, &options, result);
+    g_autofree char *path = g_strconcat("results/", stem, file->name, NULL);
+    return gr_ledger_write(out->ledger, path, text, strlen(text), error);
+}
+
+static bool write_artifacts(GrOut *out, const char *stem, const GrResult *result, GError **error)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GR_EACH (const GrArtifact, artifact, result->artifacts) {
+        g_autofree char *name = safe_name(artifact->name);
+        while (!g_hash_table_add(taken, name_key(name, ""))) {
+            g_autofree char *clashing = name;
+            name = g_strconcat("_", clashing, NULL);
+        }
+        g_autofree char *path = g_build_filename("results", stem, name, NULL);
+        if (!gr_ledger_write(out->ledger, path, g_bytes_get_data(artifact->content, NULL),
+                             g_bytes_get_size(artifact->content), error))
+            return false;
+    }
+    return true;
+}
+
+bool gr_out_add(GrOut *out, const GrResult *result, GError **error)
+{
+    const char *stem = out->stems[out->added++];
+    for (size_t i = 0; i < G_N_ELEMENTS(class_files); i++) {
+        g_autofree char *piece = gr_report_add(out->class_reports[i].report, result);
+        g_string_append(out->class_reports[i].text, piece);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(student_files); i++) {
+        if (!write_student_file(out, stem, &student_files[i], result, error))
+            return false;
+    }
+    return write_artifacts(out, stem, result, error);
+}
+
+bool gr_out_finish(GrOut *out, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(class_files); i++) {
+        g_autofree char *piece = gr_report_finish(out->class_reports[i].report);
+        const GString *text = g_string_append(out->class_reports[i].text, piece);
+        if (!gr_ledger_write(out->ledger, class_files[i].name, text->str, text->len, error))
+            return false;
+    }
+    return gr_ledger_sweep(out->ledger, error);
+}

@@ -1,0 +1,32 @@
+/* Results as text, in any output format. Results pass through one at a time and none is kept. */
+#pragma once
+#include "model/result.h"
+
+/* An output format. Each has a file here and a row in report.c. */
+typedef struct GrWriter GrWriter;
+
+/* Returns a static entry, or NULL with a GR_ERROR_USAGE that suggests a name. */
+const GrWriter *gr_writer_find(const char *name, GError **error);
+
+typedef struct {
+    const char *assignment;
+    bool is_class;        /* formats for people give a line per student and a closing summary... */
+    bool verbose;         /* ...or, with this, each student in full */
+    bool colour;          /* ANSI colours may be used */
+    bool is_student_view; /* the results have been through gr_student_view already */
+    size_t name_width;    /* of the widest submission name, in columns */
+} GrReportOptions;
+
+typedef struct GrReport GrReport;
+/* `options->assignment` must outlive the report. */
+GrReport *gr_report_new(const GrWriter *writer, const GrReportOptions *options);
+void gr_report_free(GrReport *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrReport, gr_report_free)
+
+/* Both return the next piece of the output, which may be empty. It holds no control character but
+ * newline, tab and the colours asked for. */
+char *gr_report_add(GrReport *report, const GrResult *result);
+char *gr_report_finish(GrReport *report);
+
+/* The whole output for one result. */
+char *gr_report_one(const GrWriter *writer, const GrReportOptions *options, const GrResult *result);

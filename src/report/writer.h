@@ -1,0 +1,26 @@
+/* What an output format implements. */
+#pragma once
+#include "report/report.h"
+#include "report/tally.h"
+
+struct GrReport {
+    const GrWriter *writer;
+    GrReportOptions options;
+    GrTally *tally; /* of the results before the one being written */
+    GString *out;   /* the writer appends here */
+    void *state;    /* the writer's own */
+};
+
+struct GrWriter {
+    const char *name;
+    const char *alias;    /* or NULL */
+    bool is_for_students; /* it is only ever given the student's view */
+    /* All but `each` may be NULL. */
+    void (*begin)(GrReport *report);
+    void (*each)(GrReport *report, const GrResult *result);
+    void (*end)(GrReport *report);
+    GDestroyNotify free_state;
+};
+
+extern const GrWriter gr_text_writer, gr_json_writer, gr_csv_writer, gr_markdown_writer,
+    gr_junit_writer, gr_classroom50_writer, gr_release_writer;

@@ -83,8 +83,7 @@ GStrv gr_cli_parse(const GrCliCommand *command, const GOptionEntry *flags, GStrv
 void gr_cli_tell(const char *label, const char *message)
 {
     g_autofree char *printable = gr_text_printable(message, (gssize)strlen(message));
-    /* There is nowhere left to report a failure to write to stderr. */
-    (void)fprintf(stderr, "gradus: %s: %s\n", label, g_strchomp(printable));
+    fprintf(stderr, "gradus: %s: %s\n", label, g_strchomp(printable));
 }
 
 bool gr_cli_print(const char *text, GError **error)

@@ -67,7 +67,7 @@ static GrExit dispatch(GStrv arguments, GError **error)
 {
     g_autofree char *help = overview();
     if (!arguments[0]) {
-        (void)fputs(help, stderr);
+        fputs(help, stderr);
         return GR_EXIT_WRONG_USE;
     }
     if (g_strv_contains((const char *const[]){"--version", "-V", "version", NULL}, arguments[0]))
@@ -100,8 +100,8 @@ int main(int argc, char **argv)
 {
     /* Text is UTF-8 whatever the environment says. The other categories stay "C", so that a score
      * never gets a decimal comma. */
-    (void)setlocale(LC_CTYPE, "C.UTF-8");
-    (void)signal(SIGPIPE, SIG_IGN);
+    setlocale(LC_CTYPE, "C.UTF-8");
+    signal(SIGPIPE, SIG_IGN);
 
     g_autoptr(GError) error = NULL;
     GrExit status = run(argc > 0 ? argv + 1 : argv, &error);

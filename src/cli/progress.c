@@ -52,13 +52,13 @@ void gr_progress_show(GrProgress *progress, guint done)
     append_time_left(line, progress, done);
     /* A line that wraps cannot be erased. */
     g_string_truncate(line, terminal_columns() - 1);
-    (void)fprintf(stderr, ERASE_LINE "%s", line->str);
+    fprintf(stderr, ERASE_LINE "%s", line->str);
     progress->is_shown = true;
 }
 
 void gr_progress_hide(GrProgress *progress)
 {
     if (progress->is_shown)
-        (void)fputs(ERASE_LINE, stderr);
+        fputs(ERASE_LINE, stderr);
     progress->is_shown = false;
 }

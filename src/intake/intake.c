@@ -2,9 +2,11 @@
 
 #include "base/error.h"
 #include "base/list.h"
+#include "intake/clone.h"
 #include "intake/head.h"
 #include "intake/names.h"
 #include "intake/origin.h"
+#include "intake/upload.h"
 
 #include <sys/stat.h>
 
@@ -12,6 +14,12 @@
 
 static bool add_argument(GPtrArray *origins, const char *argument, GError **error)
 {
+    if (!g_file_test(argument, G_FILE_TEST_EXISTS) && gr_remote_is_meant(argument)) {
+        GrRemote *remote = gr_remote_parse(argument, error);
+        if (remote)
+            gr_origins_add_remote(origins, remote);
+        return remote;
+    }
     struct stat status;
     if (stat(argument, &status) != 0)
         return gr_fail_errno(error, GR_ERROR_USAGE, "%s", argument);
@@ -52,6 +60,19 @@ static GrTree *read_items(const GPtrArray *items, GPtrArray *notes, GError **err
     return files ? g_steal_pointer(&files) : gr_tree_new();
 }
 
+static bool repair(const GrOrigin *origin, const GrAssignment *assignment, GrTree *files,
+                   GPtrArray *notes, const GrCancel *cancel, GError **error)
+{
+    if (origin->kind == GR_ORIGIN_EXACT ||
+        (origin->kind == GR_ORIGIN_CLASS_FOLDER && !gr_upload_is_lone_archive(files)))
+        return true;
+    g_autoptr(GrExpected) expected = gr_expected_new(assignment);
+    GrUpload upload = {files, expected, notes};
+    if (origin->kind == GR_ORIGIN_CLASS_FILE)
+        gr_upload_name_lone_file(&upload);
+    return gr_upload_repair(&upload, cancel, error);
+}
+
 /* Says each thing once, and not so many that the feedback drowns. */
 static void add_notices(GrSubmission *submission, const GPtrArray *notes)
 {
@@ -65,14 +86,15 @@ static void add_notices(GrSubmission *submission, const GPtrArray *notes)
                        g_hash_table_size(said) - MAX_NOTICES);
 }
 
-GrSubmission *gr_origin_load(const GrOrigin *origin, const GrAssignment *assignment G_GNUC_UNUSED,
+GrSubmission *gr_origin_load(const GrOrigin *origin, const GrAssignment *assignment,
                              const GrCancel *cancel, GError **error)
 {
     if (!gr_cancel_check(cancel, error))
         return NULL;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GrTree) files = read_items(origin->items, notes, error);
-    if (!files)
+    g_autoptr(GrTree) files = origin->remote ? gr_clone_read(origin->remote, notes, cancel, error)
+                                             : read_items(origin->items, notes, error);
+    if (!files || !repair(origin, assignment, files, notes, cancel, error))
         return NULL;
 
     GrSubmission *submission = gr_submission_new(origin->name);

@@ -8,7 +8,7 @@
 void gr_origin_free(GrOrigin *origin)
 {
     g_free(origin->name);
-    g_free(origin->git_url);
+    g_clear_pointer(&origin->remote, gr_remote_free);
     g_ptr_array_unref(origin->items);
     g_free(origin);
 }
@@ -35,8 +35,19 @@ GrOrigin *gr_origins_add(GPtrArray *origins, const char *name, GrOriginKind kind
     return origin;
 }
 
+void gr_origins_add_remote(GPtrArray *origins, GrRemote *take_remote)
+{
+    g_autofree char *name = gr_remote_name(take_remote);
+    gr_origins_add(origins, name, GR_ORIGIN_EXACT)->remote = take_remote;
+}
+
 void gr_origins_add_item(GPtrArray *origins, GrItem *item, GrOriginKind kind)
 {
+    GrRemote *remote = item->path && !item->fault ? gr_remote_from_folder(item->path) : NULL;
+    if (remote) {
+        gr_origins_add_remote(origins, remote);
+        return;
+    }
     size_t suffix = item->is_folder ? 0 : gr_archive_suffix_length(item->name);
     g_autofree char *name = g_strndup(item->name, strlen(item->name) - suffix);
     g_ptr_array_add(gr_origins_add(origins, name, kind)->items, gr_item_ref(item));

@@ -2,8 +2,9 @@
 #pragma once
 #include "intake/intake.h"
 #include "intake/item.h"
+#include "intake/remote.h"
 
-/* How far the files may differ from what the student meant to send; see intake/repair.h. */
+/* How far the files may differ from what the student meant to send; see intake/upload.h. */
 typedef enum {
     GR_ORIGIN_EXACT,        /* never repaired */
     GR_ORIGIN_CLASS_FOLDER, /* an upload if it holds nothing but one archive, else exact */
@@ -15,13 +16,14 @@ struct GrOrigin {
     char *name;
     GrOriginKind kind;
     GPtrArray *items; /* GrItem, laid over one another in order */
-    char *git_url;    /* NULL, or cloned instead; it may hold a password */
+    GrRemote *remote; /* NULL, or cloned instead */
 };
 
 GPtrArray *gr_origins_new(void);
 /* Returns the new origin, with no items yet. `name` may hold any bytes. */
 GrOrigin *gr_origins_add(GPtrArray *origins, const char *name, GrOriginKind kind);
-/* Adds an origin of this one item, named after it. */
+void gr_origins_add_remote(GPtrArray *origins, GrRemote *take_remote);
+/* Adds an origin of this one item, named after it. A bare repository is added as a remote. */
 void gr_origins_add_item(GPtrArray *origins, GrItem *item, GrOriginKind kind);
 /* Gives each later bearer of a name the first free one of NAME-2, NAME-3 and so on. */
 void gr_origins_make_unique(GPtrArray *origins);

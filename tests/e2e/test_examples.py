@@ -1,0 +1,39 @@
+"""The examples give the grades and the feedback that they are there to show."""
+
+import json
+
+import pytest
+from conftest import ROOT
+
+CLASSES = {
+    "wordcount": {
+        "ada": (10, ""),
+        "ben": (8, "1 5 13"),
+        "chen": (0, "wc.c:9"),
+        "dara": (2, "segmentation fault"),
+        "eli": (0, '"timeout"'),
+        "fay": (0, "wc.c"),
+    },
+    "python-stats": {
+        "ada": (10, ""),
+        "ben": (9, "test_median_of_an_even_count"),
+        "chen": (2, "another number is more common than 1"),
+    },
+}
+
+
+@pytest.mark.parametrize("example", CLASSES)
+def test_solution_gets_full_marks(gradus, example):
+    assignment = ROOT / "examples" / example / "assignment"
+    [result] = gradus.results(assignment, assignment / "solution")
+    assert (result["score"], result["max_score"]) == (10, 10), result
+
+
+@pytest.mark.parametrize("example", CLASSES)
+def test_class(gradus, example):
+    folder = ROOT / "examples" / example
+    results = gradus.results(folder / "assignment", "--class", folder / "class")
+    assert [result["submission"] for result in results] == list(CLASSES[example])
+    for result in results:
+        score, words = CLASSES[example][result["submission"]]
+        assert result["score"] == score and words in json.dumps(result).lower(), result

@@ -1,0 +1,115 @@
+#include "runners/runner.h"
+
+#include "runners/diagnose.h"
+#include "runners/ending.h"
+#include "runners/kinds.h"
+#include "runners/pytest.h"
+
+static const GrRunner *const runners[] = {
+    [GR_RUNNER_COMMAND] = &gr_command_runner,
+    [GR_RUNNER_BUILD] = &gr_build_runner,
+    [GR_RUNNER_PYTEST] = &gr_pytest_runner,
+    [GR_RUNNER_SCRIPT] = &gr_script_runner,
+};
+
+const GrRunner *gr_runner_for(const GrStep *step)
+{
+    return runners[step->runner];
+}
+
+static void judge_failed_setup(const GrStep *step, const GrRun *setup, GrOutcome *outcome)
+{
+    g_autofree char *words = gr_ending_describe("The test's setup command", setup, &step->limits,
+                                                step->disclosure != GR_DISCLOSE_CAUSE);
+    gr_feedback_say(&outcome->feedback, "%s", words);
+    gr_show_log(&outcome->feedback, "Setup", setup);
+    if (gr_run_met_limit(setup))
+        outcome->status = gr_limit_status(setup);
+}
+
+static bool judge_run(const GrJudgeInput *input, GrOutcome *outcome, GError **error)
+{
+    const GrRun *run = input->observation->run;
+    if (!gr_run_met_limit(run))
+        return gr_runner_for(input->step)->judge(input, outcome, error);
+
+    g_autofree char *words = gr_limit_describe("Your program", run, &input->step->limits,
+                                               input->observation->wanted_input);
+    gr_feedback_say(&outcome->feedback, "%s", words);
+    outcome->status = gr_limit_status(run);
+    if (!gr_runner_for(input->step)->judge(input, outcome, error))
+        return false;
+    /* Whatever the runner counted, a run that met a limit earns nothing. */
+    outcome->status = gr_limit_status(run);
+    outcome->passed = 0;
+    return true;
+}
+
+static void mention_network(const GrJudgeInput *input, const GrRun *run, GrFeedback *feedback)
+{
+    if (input->assignment->allows_network || !gr_shows_network_use(run))
+        return;
+    g_autofree char *cause = g_steal_pointer(&feedback->summary);
+    gr_feedback_say(feedback, "The network was needed, but this assignment allows none. %s",
+                    cause ? cause : "");
+}
+
+/* Puts what was run before what came of it. */
+static void introduce(const GrStep *step, bool shows_input, GrFeedback *feedback)
+{
+    guint evidence = feedback->details->len;
+    bool is_secret = step->disclosure == GR_DISCLOSE_CAUSE;
+    if (step->shows_command && step->setup)
+        gr_feedback_add(feedback, "Setup command", step->setup)->staff_only = is_secret;
+    if (step->shows_command)
+        gr_feedback_add(feedback, "Command", step->command)->staff_only = is_secret;
+    if (shows_input && step->input && g_bytes_get_size(step->input) > 0)
+        gr_feedback_add_bytes(feedback, "Input", step->input)->staff_only = is_secret;
+    for (; evidence > 0; evidence--)
+        g_ptr_array_add(feedback->details, g_ptr_array_steal_index(feedback->details, 0));
+}
+
+static void finish_pass(const GrJudgeInput *input, GrFeedback *feedback)
+{
+    if (!input->step->shows_output_on_pass)
+        return;
+    if (feedback->details->len == 0) {
+        if (input->observation->setup)
+            gr_show_log(feedback, "Setup", input->observation->setup);
+        gr_show_stream(feedback, GR_TITLE_STDOUT, input->observation->run->out);
+        gr_show_stream(feedback, GR_TITLE_STDERR, input->observation->run->err);
+    }
+    introduce(input->step, false, feedback);
+}
+
+static void finish_failure(const GrJudgeInput *input, GrOutcome *outcome)
+{
+    const GrStep *step = input->step;
+    const GrRun *run = input->observation->run;
+    mention_network(input, run ? run : input->observation->setup, &outcome->feedback);
+    if (outcome->status == GR_STATUS_TIMEOUT || step->disclosure == GR_DISCLOSE_CAUSE)
+        gr_reserve_for_staff(&outcome->feedback);
+    introduce(step, run != NULL, &outcome->feedback);
+    if (step->runner == GR_RUNNER_SCRIPT) {
+        outcome->status = GR_STATUS_ERROR;
+        outcome->reported = gr_result_new(input->assignment->name, input->submission->name);
+        outcome->reported->error = g_strdup(outcome->feedback.summary);
+    }
+}
+
+GrOutcome *gr_judge(const GrJudgeInput *input, GError **error)
+{
+    const GrRun *setup = input->observation->setup, *run = input->observation->run;
+    g_autoptr(GrOutcome) outcome = gr_outcome_new(GR_STATUS_FAIL);
+    outcome->time_ms = (setup ? setup->time_ms : 0) + (run ? run->time_ms : 0);
+    if (!run)
+        judge_failed_setup(input->step, setup, outcome);
+    else if (!judge_run(input, outcome, error))
+        return NULL;
+
+    if (outcome->status == GR_STATUS_PASS)
+        finish_pass(input, &outcome->feedback);
+    else
+        finish_failure(input, outcome);
+    return g_steal_pointer(&outcome);
+}

@@ -114,7 +114,8 @@ void gr_pattern_write_repeat(GrTranslation *t, GrSpan count, const char *manner)
 
 void gr_pattern_write_backreference(GrTranslation *t, gint64 group)
 {
-    g_string_append_printf(t->out, "\\g{%" G_GINT64_FORMAT "}", group);
+    /* PCRE2 fails `\1+` for an unset group even where `\1` would match; in a group it does not. */
+    g_string_append_printf(t->out, "(?:\\g{%" G_GINT64_FORMAT "}" GR_PATTERN_METER ")", group);
     t->has_backreference = true;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     const char *name;      /* for --dialect */
     const char *looks_for; /* for the message when nothing is recognised: "gradus.yaml" */
+    bool takes_slug;       /* one path may hold several assignments */
     bool (*recognises)(const char *path);
     /* Validates everything before it returns. A wrong assignment is a GR_ERROR_CONFIG. */
     GrAssignment *(*read)(const GrReadRequest *request, GError **error);

@@ -1,0 +1,5 @@
+/* GitHub Classroom's autograding.json, read from the teacher's copy of the template. */
+#pragma once
+#include "formats/format.h"
+
+extern const GrFormat gr_github_format;

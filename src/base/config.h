@@ -28,6 +28,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrConfig, gr_config_free)
  * of this header is a GR_ERROR_CONFIG. `name` stands for the file in messages. */
 GrConfig *gr_config_load(const char *path, GrSyntax syntax, GError **error);
 GrConfig *gr_config_parse(const char *name, GBytes *text, GrSyntax syntax, GError **error);
+/* The text that gr_config_load would parse. */
+GBytes *gr_config_read(const char *path, GError **error);
 
 /* A place in the tree, which lives as long as its GrConfig. It need not hold a value. */
 typedef struct GrNode GrNode;

@@ -9,7 +9,14 @@ typedef struct {
     /* NULL, or paths that are no part of the assignment even when they lie inside its folder:
      * submissions and output. For GrFolderOptions.skip. */
     const char *const *foreign_paths;
+    /* NULL, or a config file that is read as if it held `draft`, to try an edit before saving it.
+     */
+    const char *draft_file;
+    GBytes *draft;
 } GrReadRequest;
+
+/* The text of one of the assignment's config files. */
+GBytes *gr_request_read(const GrReadRequest *request, const char *path, GError **error);
 
 typedef struct {
     const char *name;      /* for --dialect */

@@ -50,15 +50,18 @@ GrConfig *gr_config_parse(const char *name, GBytes *text, GrSyntax syntax, GErro
     return config;
 }
 
+GBytes *gr_config_read(const char *path, GError **error)
+{
+    GBytes *text = gr_file_read(path, GR_CONFIG_MAX_BYTES, error);
+    if (!text && error && (*error)->code != GR_ERROR_MACHINE)
+        (*error)->code = GR_ERROR_CONFIG;
+    return text;
+}
+
 GrConfig *gr_config_load(const char *path, GrSyntax syntax, GError **error)
 {
-    g_autoptr(GError) problem = NULL;
-    g_autoptr(GBytes) text = gr_file_read(path, GR_CONFIG_MAX_BYTES, &problem);
-    if (text)
-        return gr_config_parse(path, text, syntax, error);
-    gr_fail(error, problem->code == GR_ERROR_MACHINE ? GR_ERROR_MACHINE : GR_ERROR_CONFIG, "%s",
-            problem->message);
-    return NULL;
+    g_autoptr(GBytes) text = gr_config_read(path, error);
+    return text ? gr_config_parse(path, text, syntax, error) : NULL;
 }
 
 const GrNode *gr_config_root(GrConfig *config)
@@ -135,10 +138,10 @@ void gr_node_label(const GrNode *node, const char *format, ...)
 static char *describe(const GrNode *node, const char *message)
 {
     g_autoptr(GString) path = g_string_new(NULL);
-    const char *label = NULL;
-    for (const GrNode *at = node; at; at = at->parent) {
-        g_string_prepend(path, at->step ? at->step : "");
-        label = label ? label : at->label;
+    const char *label = node->label;
+    for (const GrNode *at = node; at->parent; at = at->parent) {
+        g_string_prepend(path, at->step);
+        label = label ? label : at->parent->label;
     }
     if (path->str[0] == '.')
         g_string_erase(path, 0, 1);

@@ -18,6 +18,7 @@ typedef struct {
     GrPhase *phase;
     const GrClassroomLayout *layout;
     const GrBundle *bundle;
+    const GrReadRequest *request;
 } Reading;
 
 static GrTree *own_files(const GrBundle *bundle, const char *folder)
@@ -48,7 +49,9 @@ static bool add_tests(const Reading *reading, const GPtrArray *specs, GError **e
 
 static bool add_tests_file(const Reading *reading, GError **error)
 {
-    g_autoptr(GrConfig) config = gr_config_load(reading->layout->tests_file, GR_SYNTAX_JSON, error);
+    const char *path = reading->layout->tests_file;
+    g_autoptr(GBytes) text = gr_request_read(reading->request, path, error);
+    g_autoptr(GrConfig) config = text ? gr_config_parse(path, text, GR_SYNTAX_JSON, error) : NULL;
     g_autoptr(GPtrArray) specs =
         config ? gr_classroom50_read_spec_file(gr_config_root(config), error) : NULL;
     return specs && add_tests(reading, specs, error);
@@ -138,7 +141,7 @@ static GrAssignment *read_assignment(const GrReadRequest *request, GError **erro
     assignment->exposed = gr_tree_copy(bundle.files);
     gr_tree_remove(assignment->exposed, OWN_FOLDER);
 
-    Reading reading = {assignment, gr_assignment_add_phase(assignment), &layout, &bundle};
+    Reading reading = {assignment, gr_assignment_add_phase(assignment), &layout, &bundle, request};
     set_up_checkout(&reading.phase->recipe, &bundle);
     if (!read_settings_and_grader(&reading, error) || !gr_classroom50_set_up_job(assignment, error))
         return NULL;

@@ -91,10 +91,12 @@ static bool locate_lone_bundle(const GrReadRequest *request, GrClassroomLayout *
     return true;
 }
 
-static GrConfig *load_assignments(const char *classroom, GError **error)
+static GrConfig *load_assignments(const GrReadRequest *request, const char *classroom,
+                                  GError **error)
 {
     g_autofree char *path = g_build_filename(classroom, ASSIGNMENTS_FILE, NULL);
-    g_autoptr(GrConfig) config = gr_config_load(path, GR_SYNTAX_JSON, error);
+    g_autoptr(GBytes) text = gr_request_read(request, path, error);
+    g_autoptr(GrConfig) config = text ? gr_config_parse(path, text, GR_SYNTAX_JSON, error) : NULL;
     if (!config)
         return NULL;
     const GrNode *root = gr_config_root(config);
@@ -183,7 +185,7 @@ static bool locate_entry(const GrReadRequest *request, const GPtrArray *classroo
     Search search = {request->slug, classrooms->len > 1, known, matching};
     GR_EACH (const char, classroom, classrooms) {
         bool matters = !is_ruled_out(&search, classroom);
-        g_autoptr(GrConfig) config = load_assignments(classroom, matters ? error : NULL);
+        g_autoptr(GrConfig) config = load_assignments(request, classroom, matters ? error : NULL);
         if (!config && matters)
             return false;
         const GrNode *entry = config ? search_classroom(&search, classroom, config) : NULL;

@@ -213,7 +213,7 @@ static bool holds(const char *folder, const char *name)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static char *find_config(const char *path, GError **error)
+char *gr_native_find_config(const char *path, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))
         return g_strdup(path);
@@ -228,15 +228,12 @@ static char *find_config(const char *path, GError **error)
 
 static GrAssignment *read_assignment(const GrReadRequest *request, GError **error)
 {
-    g_autofree char *path = find_config(request->path, error);
+    g_autofree char *path = gr_native_find_config(request->path, error);
     if (!path)
         return NULL;
-    g_autoptr(GError) unreadable = NULL;
-    g_autoptr(GBytes) text = gr_file_read(path, GR_CONFIG_MAX_BYTES, &unreadable);
-    if (!text) {
-        gr_fail(error, GR_ERROR_CONFIG, "%s", unreadable->message);
+    g_autoptr(GBytes) text = gr_request_read(request, path, error);
+    if (!text)
         return NULL;
-    }
     g_autoptr(GrConfig) config = gr_config_parse(path, text, GR_SYNTAX_YAML, error);
     if (!config)
         return NULL;

@@ -1,0 +1,28 @@
+/* An assignment's list of tests, open for one change. Nothing is written unless the assignment's
+ * own reader accepts the result, and then only the changed tests' text differs. */
+#pragma once
+#include "base/config.h"
+#include "formats/format.h"
+
+typedef struct GrTestList GrTestList;
+void gr_test_list_free(GrTestList *list);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrTestList, gr_test_list_free)
+
+/* The assignment need not be valid. Sentences for the teacher (char *) are added to `warnings`,
+ * now and by the change; it and `request` must outlive the list. */
+GrTestList *gr_test_list_open(const GrReadRequest *request, GPtrArray *warnings, GError **error);
+
+const char *gr_test_list_file(const GrTestList *list);
+/* Whether the tests are in gradus.yaml's spelling rather than Classroom 50's. */
+bool gr_test_list_is_native(const GrTestList *list);
+/* The array of tests, borrowed, as it was when opened. */
+json_t *gr_test_list_tests(const GrTestList *list);
+/* The name that the test at `index` goes by, even if it gives none. */
+char *gr_test_list_name(const GrTestList *list, size_t index);
+
+/* A test of the same name is an error unless `may_replace`; `*replaced` says if there was one. */
+bool gr_test_list_add(GrTestList *list, json_t *test, bool may_replace, bool *replaced,
+                      GError **error);
+/* Also works on the last test, and on an assignment that is invalid already, with a warning. */
+bool gr_test_list_remove(GrTestList *list, const char *name, GError **error);
+bool gr_test_list_set(GrTestList *list, json_t *tests, GError **error);

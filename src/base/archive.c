@@ -267,7 +267,7 @@ static bool read_entry(Reader *reader, struct archive_entry *header, GError **er
     GError *problem = NULL;
     if (!check_entry(reader, header, depth, &problem))
         return fail_entry(reader, path->str, problem, error) && pass_over(reader, header, error);
-    if (strchr(name, '\\'))
+    if (gr_archive_stream_has_backslashes(reader->stream, name))
         note_backslashes(reader, path->str);
     bool is_folder = archive_entry_filetype(header) == AE_IFDIR || g_str_has_suffix(name, "\\");
     return add_entry(reader, header, path->str, is_folder ? GR_ENTRY_FOLDER : GR_ENTRY_FILE, error);

@@ -117,6 +117,21 @@ void gr_archive_stream_free(GrArchiveStream *stream)
     g_free(stream);
 }
 
+bool gr_archive_stream_has_backslashes(GrArchiveStream *stream, const char *name)
+{
+    if (strchr(name, '\\'))
+        return true;
+    if (!stream->is_zip || !strchr(name, '/'))
+        return false;
+    /* The zip reader turns them without a word, but the header ends where it now stands. */
+    char header[2048];
+    gint64 end = CLAMP(archive_filter_bytes(stream->archive, 0), 0, stream->file.size);
+    gint64 size = MIN(end, (gint64)sizeof header);
+    ssize_t got = pread(stream->file.fd, header, size, stream->file.offset + end - size);
+    g_autofree char *original = g_strdelimit(g_strdup(name), "/", '\\');
+    return got > 0 && memmem(header, got, original, strlen(original));
+}
+
 bool gr_archive_stream_fail(GrArchiveStream *stream, GError **error)
 {
     if (stream->read_error) {

@@ -18,5 +18,8 @@ GrArchiveStream *gr_archive_stream_open(GrArchiveFile file, const GrCancel *canc
 void gr_archive_stream_free(GrArchiveStream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrArchiveStream, gr_archive_stream_free)
 
+/* Whether the entry whose header was just read spells its `name` with backslashes. */
+bool gr_archive_stream_has_backslashes(GrArchiveStream *stream, const char *name);
+
 /* Sets `error` from the libarchive call that just failed, and returns false. */
 bool gr_archive_stream_fail(GrArchiveStream *stream, GError **error);

@@ -107,7 +107,7 @@ GrOutcome *gr_judge(const GrJudgeInput *input, GError **error)
     else if (!judge_run(input, outcome, error))
         return NULL;
 
-    if (outcome->status == GR_STATUS_PASS)
+    if (run && outcome->status == GR_STATUS_PASS)
         finish_pass(input, &outcome->feedback);
     else
         finish_failure(input, outcome);

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "runners/kinds.h"
 #include "runners/pytest_log.h"
 
 #define MAX_PROBLEMS_SHOWN 10
@@ -83,14 +84,6 @@ static void add_problems(GrFeedback *feedback, const GPtrArray *problems)
         g_string_append_printf(names, "%s\n", ((const GrPytestProblem *)problems->pdata[i])->name);
     g_autoptr(GBytes) list = gr_bytes_from_text(names->str);
     gr_feedback_add_bytes(feedback, "Also not passed", list);
-}
-
-static void add_output(GrFeedback *feedback, const GrRun *run)
-{
-    if (run->out && g_bytes_get_size(run->out) > 0)
-        gr_feedback_add_bytes(feedback, "Output", run->out);
-    if (run->err && g_bytes_get_size(run->err) > 0)
-        gr_feedback_add_bytes(feedback, "Error output", run->err);
 }
 
 static void explain_early_end(const GrPytestSession *session, const GrRun *run,
@@ -176,23 +169,20 @@ static void judge_session(const GrPytestSession *session, const GrRun *run, GrOu
     }
 }
 
-static void add_evidence(const GrJudgeInput *input, const GrPytestSession *session,
-                         GrOutcome *outcome)
+static void add_evidence(const GrPytestSession *session, const GrRun *run, GrOutcome *outcome)
 {
-    const GrRun *run = input->observation->run;
-    if (outcome->status == GR_STATUS_PASS) {
-        if (input->step->shows_output_on_pass)
-            add_output(&outcome->feedback, run);
+    if (outcome->status == GR_STATUS_PASS)
         return;
-    }
     if (session) {
         add_problems(&outcome->feedback, session->load_errors);
         add_problems(&outcome->feedback, session->failures);
     }
     bool is_explained =
         session && session->is_complete && session->load_errors->len + session->failures->len > 0;
-    if (!is_explained && !gr_run_met_limit(run))
-        add_output(&outcome->feedback, run);
+    if (!is_explained && !gr_run_met_limit(run)) {
+        gr_show_stream(&outcome->feedback, GR_TITLE_STDOUT, run->out);
+        gr_show_stream(&outcome->feedback, GR_TITLE_STDERR, run->err);
+    }
 }
 
 static bool judge(const GrJudgeInput *input, GrOutcome *outcome, GError **error G_GNUC_UNUSED)
@@ -211,7 +201,7 @@ static bool judge(const GrJudgeInput *input, GrOutcome *outcome, GError **error 
     }
     const GrPytestSession *session = find_deciding(&log);
     judge_session(session, run, outcome);
-    add_evidence(input, session, outcome);
+    add_evidence(session, run, outcome);
     return true;
 }
 

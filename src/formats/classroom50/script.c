@@ -157,12 +157,9 @@ static void keep_extra(GrResult *result, const GrNode *root, const GrObservation
 static GrConfig *parse_report(const GrObservation *observation, GError **error)
 {
     const GrCapture *capture = g_hash_table_lookup(observation->captures, GR_CLASSROOM50_RESULT);
-    if (!gr_run_succeeded(observation->run))
-        gr_fail(error, GR_ERROR_INPUT, GR_CLASSROOM50_SCRIPT " did not exit with status 0");
-    else if (!capture->content)
-        gr_fail(error, GR_ERROR_INPUT, GR_CLASSROOM50_RESULT " %s", capture->problem);
-    else
+    if (capture->content)
         return gr_config_parse(GR_CLASSROOM50_RESULT, capture->content, GR_SYNTAX_JSON, error);
+    gr_fail(error, GR_ERROR_INPUT, GR_CLASSROOM50_RESULT " %s", capture->problem);
     return NULL;
 }
 

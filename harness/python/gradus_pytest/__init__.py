@@ -1,0 +1,1 @@
+"""Reports a run of pytest to gradus. It counts nothing: src/runners/pytest.c reads the records."""

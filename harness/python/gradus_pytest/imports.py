@@ -1,0 +1,96 @@
+"""Keeps the checkout from standing in for pytest, or for the standard modules that pytest needs.
+
+The checkout may be on sys.path, so the top of this file imports only what Python starts with.
+"""
+
+import os
+import sys
+
+WORKSPACE = os.path.realpath(os.environ.get("GRADUS_WORKSPACE", "."))
+PLUGIN = "gradus_pytest.plugin"
+
+# pytest imports these only when it gets to them, which may be after the checkout joins sys.path.
+NEEDED_LATER = ("runpy", "pkgutil", "unittest", "doctest", "pdb", "json", "subprocess", "difflib", "getpass",
+                "faulthandler", "importlib.metadata", "gettext", "locale")
+# Loaded on pytest's behalf and never used by it, and likely names for an exercise.
+ALWAYS_FREE = ("calendar", "cmd", "code", "queue")
+# Likewise, but a checkout's file wins only where it would have been found first anyway.
+FREE_WHEN_FIRST = ("base64", "bisect", "csv", "decimal", "fractions", "glob", "heapq", "numbers", "quopri", "random",
+                   "select", "selectors", "socket", "string", "uuid", "zipfile")
+
+outranked: "list[str]" = []  # files of the checkout that lost to a module of the same name
+
+
+def in_workspace(path: str) -> "str | None":
+    """The path from the top of the workspace, or None for one outside it or in a virtual environment."""
+    real = os.path.realpath(path) + os.sep
+    if not real.startswith(WORKSPACE + os.sep) or real.startswith(os.path.realpath(sys.prefix) + os.sep):
+        return None
+    return os.path.relpath(real, WORKSPACE)
+
+
+def modules_in(folders: "list[str]") -> "dict[str, str]":
+    """Maps the names that the checkout's `folders` offer to their files."""
+    found = {}
+    for folder in filter(os.path.isdir, map(os.path.abspath, folders)):
+        for entry in os.listdir(folder):
+            name, suffix = os.path.splitext(entry)
+            path = os.path.join(folder, entry if suffix == ".py" else os.path.join(entry, "__init__.py"))
+            if name in sys.modules and os.path.isfile(path):
+                found[name] = path
+    return found
+
+
+class StandardFirst:
+    """An import hook that looks for standard modules outside the checkout only."""
+
+    def __init__(self, names: "frozenset[str]", trusted_path: "list[str]") -> None:
+        from importlib.machinery import PathFinder
+        self.names, self.trusted_path, self.finder = names, trusted_path, PathFinder
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)  # type: ignore[arg-type]
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> object:
+        return self.finder.find_spec(name, self.trusted_path) if name in self.names else None
+
+
+def import_framework() -> None:
+    import importlib
+
+    import pytest  # noqa: F401
+    from _pytest import config
+
+    for name in (*NEEDED_LATER, *(f"_pytest.{plugin}" for plugin in config.default_plugins), PLUGIN):
+        importlib.import_module(name)
+    # Unlike PYTEST_PLUGINS, this comes before any plugin that the checkout's settings name, and no
+    # child process inherits it.
+    config.default_plugins += (PLUGIN,)  # type: ignore[assignment]
+
+
+def release_names(offered: "dict[str, str]", trusted_path: "list[str]") -> None:
+    """Forgets modules so that the checkout can supply them. Those who hold one already keep it."""
+    own = os.environ.get("GRADUS_OWN_MODULES")
+    if own is None:
+        free = {*ALWAYS_FREE, *(name for name in FREE_WHEN_FIRST if name in offered)}
+    else:
+        free = set(own.split(",")) & sys.stdlib_module_names - {*NEEDED_LATER, *sys.builtin_module_names}
+        StandardFirst(sys.stdlib_module_names - free, trusted_path)
+    for name in free:
+        sys.modules.pop(name, None)
+    outranked.extend(path for name, path in offered.items() if name not in free and name != "__main__")
+
+
+def load_pytest(import_path: "list[str]") -> bool:
+    """Imports pytest with the checkout out of sight. `import_path` is what pytest would start with."""
+    whole_path = sys.path[:]
+    trusted_path = [entry for entry in whole_path if in_workspace(entry) is None]
+    sys.path[:] = trusted_path
+    try:
+        import_framework()
+    except ModuleNotFoundError as error:
+        if error.name != "pytest":
+            raise
+        return False
+    finally:
+        sys.path[:] = whole_path
+    release_names(modules_in([entry for entry in import_path if in_workspace(entry)]), trusted_path)
+    return True

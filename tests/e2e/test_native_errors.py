@@ -129,6 +129,7 @@ def test_two_configs_are_ambiguous(gradus):
 @pytest.mark.parametrize("config, words", [
     ("tests: [{run: cat, visibility: after_due}]", "there is no 'due'"),
     ("late: {per_day: 10%}" + TESTS, "there is no 'due'"),
+    ("tests: [{run: cat, expect: '', compare: contains}]", "every output contains"),
     ("tests: [{name: A, run: cat, visibility: hidden}, {run: cat, needs: A}]", "one they cannot see"),
 ])
 def test_warnings_do_not_stop_grading(gradus, config, words):

@@ -94,14 +94,13 @@ char *gr_native_read_checker(GrNativeReader *reader, const GrNode *node, GError 
         if (!add_top_files(reader, node, error))
             return NULL;
     }
+    /* The shell does not look for `check.py` in the working directory. */
+    bool is_bare =
+        !strchr(words[0], '/') && gr_source_has(reader->source, words[0], G_FILE_TEST_IS_REGULAR);
     for (char **word = words; *word; word++) {
         if (!add_word(reader, node, *word, word == words, error))
             return NULL;
     }
-
-    /* The shell does not look for `check.py` in the working directory. */
-    bool is_bare =
-        !strchr(words[0], '/') && gr_source_has(reader->source, words[0], G_FILE_TEST_IS_REGULAR);
     g_autofree char *trimmed = g_strstrip(g_strdup(command));
     return g_strconcat(is_bare ? "./" : "", trimmed, NULL);
 }

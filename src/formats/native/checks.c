@@ -1,5 +1,6 @@
 /* A test's input, and the checks on its output, its errors and the files that it creates. */
 #include "formats/native/reader.h"
+#include "formats/native/settings.h"
 #include "runners/compare.h"
 
 #include <string.h>
@@ -174,6 +175,10 @@ static bool validate(const Scope *scope, const GrCheck *check, GError **error)
     if (g_str_equal(check->comparison, "exact") &&
         (gint64)g_bytes_get_size(prepared) > scope->step->limits.output_bytes)
         return gr_node_fail(node, error, "%s is longer than 'limits.output' allows", what);
+    bool searches =
+        g_str_equal(check->comparison, "contains") || g_str_equal(check->comparison, "regex");
+    if (searches && g_bytes_get_size(prepared) == 0)
+        gr_native_warn(scope->reader->assignment, node, "every output contains an empty text");
     if (gr_check_validate(check, error))
         return true;
     if (scope->stem)

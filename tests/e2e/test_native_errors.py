@@ -105,7 +105,7 @@ def test_in_a_test(gradus, keys, words):
 
 @pytest.mark.parametrize("config, words", [
     ("", "gradus.yaml"),
-    ("- a list", "gradus.yaml:1:"),
+    ("- a list", "must be a map"),
     ("name: Lab", "tests"),
     ("tests: []", "at least one test"),
     ("tests: [echo]", "tests[0]"),

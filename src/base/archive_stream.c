@@ -140,8 +140,13 @@ bool gr_archive_stream_fail(GrArchiveStream *stream, GError **error)
     }
     const char *text = archive_error_string(stream->archive);
     g_autofree char *detail = g_strchomp(g_strdup(text ? text : "its data cannot be unpacked"));
-    /* The rar5 reader says so only in words. */
+    /* libarchive tells these causes apart only in words. */
     if (strstr(detail, "ncrypt"))
         return gr_fail(error, GR_ERROR_INPUT, "the archive is encrypted with a password");
+    if (strstr(detail, "nsupported"))
+        return gr_fail(error, GR_ERROR_INPUT,
+                       "the archive is packed in a way that cannot be read (%s); pack it as an "
+                       "ordinary zip",
+                       detail);
     return gr_fail(error, GR_ERROR_INPUT, "the archive is corrupt or truncated (%s)", detail);
 }

@@ -138,7 +138,8 @@ static void read_path(GrExpected *expected, Line *line, const char *path, GrMent
 static void read_word(GrExpected *expected, Line *line, char *word)
 {
     static const char *const before_output[] = {"-o", ">", ">>", "2>", NULL};
-    static const char *const before_folder[] = {"cd", "pushd", "-C", NULL};
+    static const char *const before_entered[] = {"cd", "pushd", "-C", NULL};
+    static const char *const before_folder[] = {"find", "-I", "-cp", "-sourcepath", NULL};
     static const char *const before_module[] = {"import", "from", "-m", NULL};
 
     bool is_program = g_str_has_prefix(word, "./");
@@ -155,10 +156,10 @@ static void read_word(GrExpected *expected, Line *line, char *word)
         g_hash_table_add(expected->provided, g_strdup(path));
     } else if (g_strv_contains(before_module, line->previous)) {
         imply_module(expected, path);
-    } else if (g_strv_contains(before_folder, line->previous)) {
+    } else if (g_strv_contains(before_entered, line->previous)) {
         mention_path(expected, path, GR_MENTION_FOLDER);
         line->folder = path;
-    } else if (is_folder) {
+    } else if (is_folder || g_strv_contains(before_folder, line->previous)) {
         mention_path(expected, path, GR_MENTION_FOLDER);
     } else {
         read_path(expected, line, path, is_program ? GR_MENTION_PROGRAM | GR_MENTION_FILE : 0);
@@ -235,6 +236,10 @@ static void read_recipe(GrExpected *expected, const GrPhase *phase)
     for (GStrv glob = phase->recipe.require; glob && *glob; glob++) {
         mention_path(expected, *glob, GR_MENTION_FILE | GR_MENTION_DIRECT | GR_MENTION_REQUIRED);
         expected->requires_code |= !gr_name_is_document(gr_name_base(*glob));
+    }
+    for (GStrv rule = phase->recipe.ignore; rule && *rule; rule++) {
+        if (**rule == '!')
+            read_text(expected, *rule + strspn(*rule, "!/"), SYNTAX_SCRIPT);
     }
     provide(expected, phase->recipe.overlay);
     GR_EACH (const GrStep, step, phase->steps)

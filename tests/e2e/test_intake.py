@@ -9,6 +9,7 @@ import struct
 import subprocess
 import tarfile
 import zipfile
+import zlib
 
 import pytest
 
@@ -51,7 +52,7 @@ def tarred(entries, compression=""):
 
 def patched(data, name, field, value):
     """Overwrites a field in both headers of a zip's entry."""
-    layout, offset = {"flags": ("<H", 6), "size": ("<I", 22)}[field]
+    layout, offset = {"flags": ("<H", 6), "method": ("<H", 8), "size": ("<I", 22)}[field]
     data = bytearray(data)
     struct.pack_into(layout, data, data.index(name.encode()) - 30 + offset, value)
     struct.pack_into(layout, data, data.rindex(name.encode()) - 46 + offset + 2, value)
@@ -120,6 +121,17 @@ def test_7z(gradus):
     assert verdicts([send(gradus, "ann.7z", data)]) == [("ann", 1)]
 
 
+def test_rar(gradus):
+    def block(kind, flags, body):
+        header = struct.pack("<BHH", kind, flags, 7 + len(body)) + body
+        return struct.pack("<H", zlib.crc32(header) & 0xffff) + header
+
+    name, text = b"main.sh", RIGHT.encode()
+    stored = struct.pack("<IIBIIBBHI", len(text), len(text), 3, zlib.crc32(text), 0, 20, 0x30, len(name), 0o100644)
+    data = b"Rar!\x1a\x07\x00" + block(0x73, 0, bytes(6)) + block(0x74, 0x8000, stored + name) + text
+    assert verdicts([send(gradus, "ann.rar", data + block(0x7b, 0, b""))]) == [("ann", 1)]
+
+
 @pytest.mark.parametrize("files, notice", [
     ({"My Lab/main.sh": RIGHT, "__MACOSX/My Lab/._main.sh": "x"}, "__MACOSX"),
     ({"lab\\": "", "lab\\main.sh": RIGHT}, "Backslashes"),
@@ -153,6 +165,11 @@ def test_names_outside_ascii(gradus, data):
     assert send(gradus, "ann.zip", data, env={"LC_ALL": "C"})["score"] == 1
 
 
+def test_required_files_guide_the_repair(gradus):
+    gradus.write("lab", {"gradus.yaml": "submit: [docs/plan.txt]\ntests:\n- {name: Sent, run: 'true'}\n"})
+    assert send(gradus, "ann.zip", zipped({"lab/docs/Plan.TXT": "x"}))["score"] == 1
+
+
 def test_jar_and_archive_that_the_assignment_names_stay_packed(gradus):
     check(gradus, "test -f app.jar -o -f data.zip && echo packed", "packed")
     assert send(gradus, "app.jar", zipped(WORK))["score"] == 1
@@ -174,6 +191,7 @@ BAD_ARCHIVES = {
     "cut-tar": (lambda: tarred([("main.sh", str(list(range(9999))), {})], "gz")[:9000], "truncated"),
     "wrong-checksum": (lambda: zipped(WORK, zipfile.ZIP_STORED).replace(b"hello", b"jello"), "corrupt"),
     "encrypted": (lambda: patched(zipped(WORK), "main.sh", "flags", 1), "encrypted"),
+    "deflate64": (lambda: patched(zipped(WORK), "main.sh", "method", 9), "ordinary zip"),
     "declares-too-much": (lambda: patched(zipped(WORK), "main.sh", "size", 2000 * MIB), "limit"),
     "declares-too-little": (lambda: patched(zipped({"zeros": bytes(MIB)}), "zeros", "size", 9), "corrupt"),
     "huge-in-tar": (lambda: gzip.compress(tar_header("zeros", 4000 * MIB) + bytes(MIB)), "limit"),

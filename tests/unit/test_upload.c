@@ -31,6 +31,8 @@ static const struct repair_case {
     {"/upload/keep/required", "true", "lab/*.c", NULL, "lab/a.c", "lab/a.c", NULL},
     {"/upload/keep/entered", "cd lab && gcc wc.c", NULL, NULL, "lab/wc.c", "lab/wc.c", NULL},
     {"/upload/keep/make-folder", "make -C lab", NULL, NULL, "lab/Makefile", "lab/Makefile", NULL},
+    {"/upload/keep/searched", "gcc $(find lab -name '*.c')", NULL, NULL, "lab/a.c", "lab/a.c",
+     NULL},
     {"/upload/keep/argument", "go test ./calc", NULL, NULL, "calc/a.go", "calc/a.go", NULL},
     {"/upload/keep/teachers-folder", "pytest", NULL, "calc/test_a.py", "calc/a.py", "calc/a.py",
      NULL},

@@ -38,6 +38,7 @@ static const struct parse_case {
     {"/config/yaml/cycle", YAML, "a: &a [*a]", NULL, "f:1: the alias*"},
     {"/config/yaml/two-documents", YAML, "---\na: 1\n---\nb: 2", NULL, "f:3: a second document*"},
     {"/config/yaml/tab", YAML, "\u00e9:\n\t- b", NULL, "f:2: *tab*"},
+    {"/config/yaml/no-break-space", YAML, "a:\u00a0x\nb: 2\n", NULL, "f:1: *no-break space*"},
     {"/config/yaml/colon-in-text", YAML, "a: 1\nb: Sum: 3", NULL, "f:2: *single quotes"},
     {"/config/yaml/open-quote", YAML, "a: 'x\nb: 1\nc: 2\n", NULL, "f:1: *never closed"},
     {"/config/yaml/backslash", YAML, "a: \"\\d+\"", NULL, "f:1: *backslash*"},

@@ -43,6 +43,7 @@ static const struct splice_case {
     {"/splice/block/remove-below-block", YAML, "t:\n- |\n  a\n- b", 1, 1, "[]", "t:\n- |\n  a\n"},
     {"/splice/block/remove-anchor-in-use", YAML, "t:\n- &a {n: a}\n- *a\n", 0, 1, "[]", NULL},
     {"/splice/block/shared-list", YAML, "t: &t\n- a\nz: *t\n", 1, 0, ONE, NULL},
+    {"/splice/block/cr-line-ends", YAML, "t:\r- a\r", 1, 0, ONE, NULL},
     {"/splice/flow/append", YAML, "t: [{n: a}] # c\n", 1, 0, LINES,
      "t: [{n: a}, {n: \"a\\nb\\n\"}] # c\n"},
     {"/splice/flow/append-past-comment", YAML, "t: [\n  a # c\n]\n", 1, 0, ONE,

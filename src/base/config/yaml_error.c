@@ -48,6 +48,20 @@ static bool stopped_at_tab(const yaml_parser_t *parser, const char *text, size_t
            *g_utf8_offset_to_pointer(text, index) == '\t';
 }
 
+/* Text pasted from a web page has no-break spaces where YAML needs plain ones. It trips libyaml on
+ * the same line or the next. Returns the line, or 0. */
+static size_t find_no_break_space(const char *text, size_t size, size_t problem_line)
+{
+    size_t line = 1;
+    for (size_t i = 0; i + 2 < size && line <= problem_line; i++) {
+        line += text[i] == '\n';
+        if (line + 1 >= problem_line && line <= problem_line && strchr("\n:-", text[i]) &&
+            memcmp(text + i + 1, "\u00a0", 2) == 0)
+            return line;
+    }
+    return 0;
+}
+
 bool gr_yaml_explain(const GrDocument *document, const yaml_parser_t *parser, const char *text,
                      size_t size, GError **error)
 {
@@ -63,6 +77,11 @@ bool gr_yaml_explain(const GrDocument *document, const yaml_parser_t *parser, co
     if (stopped_at_tab(parser, text, size))
         return gr_document_fail(document, line, error,
                                 "not valid YAML: there is a tab here; indent with spaces");
+    size_t pasted = find_no_break_space(text, size, line);
+    if (pasted > 0)
+        return gr_document_fail(
+            document, pasted, error,
+            "not valid YAML: there is a no-break space (U+00A0) here; type a plain space instead");
     const struct slip *slip = find_slip(parser);
     if (!slip)
         return gr_document_fail(document, line, error, "not valid YAML: %s", parser->problem);

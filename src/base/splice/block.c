@@ -29,7 +29,7 @@ static size_t end_of(const GrPage *page, const GrSpan *span)
     if (!leaf->is_block)
         return gr_page_next_line(page, leaf->end);
     size_t end = leaf->end;
-    while (!has_chomping(page, leaf, '+') &&
+    while (end > leaf->start && !has_chomping(page, leaf, '+') &&
            strchr("\r\n", page->text->str[gr_page_line_start(page, end - 1)]))
         end = gr_page_line_start(page, end - 1);
     return end;

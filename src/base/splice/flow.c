@@ -51,7 +51,7 @@ static void fill_empty(GrPage *page, const GrListPlace *place, json_t *items)
 static void remove_among_comments(GrPage *page, size_t start, size_t end)
 {
     const char *text = page->text->str;
-    size_t after = end + strspn(text + end, " ");
+    size_t after = end + strspn(text + end, " \t\r\n");
     end = text[after] == ',' ? after + 1 : end;
     size_t line = gr_page_line_start(page, start);
     if (line + strspn(text + line, " ") == start &&

@@ -107,11 +107,21 @@ static GBytes *edited(GBytes *original, GrSyntax syntax, const GrSplice *splice,
     return g_bytes_new(text->str, text->len);
 }
 
+/* YAML also ends a line at CR, NEL, LS and PS, but the edits know only LF and CRLF. */
+static bool check_line_ends(const char *name, GBytes *text, GError **error)
+{
+    g_autofree char *copy = g_strndup(g_bytes_get_data(text, NULL), g_bytes_get_size(text));
+    if (!copy || !g_regex_match_simple("\\r(?!\\n)|[\\x{85}\\x{2028}\\x{2029}]", copy, 0, 0))
+        return true;
+    return gr_fail(error, GR_ERROR_CONFIG,
+                   "%s: has line ends other than LF and CRLF; save it with one of those", name);
+}
+
 GBytes *gr_splice_apply(const char *name, GBytes *text, GrSyntax syntax, const GrSplice *splice,
                         GError **error)
 {
     g_autoptr(GrConfig) before = gr_config_parse(name, text, syntax, error);
-    if (!before)
+    if (!before || (syntax == GR_SYNTAX_YAML && !check_line_ends(name, text, error)))
         return NULL;
     if (splice->count == 0 && json_array_size(splice->items) == 0)
         return g_bytes_ref(text);

@@ -1,0 +1,43 @@
+"""The scripts behind ./dev lint and ./dev test must notice what they are there to notice."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
+
+
+def run(script, argument):
+    return subprocess.run([sys.executable, SCRIPTS / script, argument], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("file, header, allowed", [
+    ("src/cli/a.c", '"base/error.h"', True),
+    ("src/formats/native/a.c", '"formats/format.h"', True),
+    ("src/sandbox/a.c", '"box/wire.h"', True),
+    ("src/base/a.h", '"model/step.h"', False),
+    ("src/base/a.h", "<model/step.h>", False),
+    ("src/base/a.h", '"base/../model/step.h"', False),
+    ("src/engine/a.c", '"report/text.h"', False),
+    ("src/engine/a.c", '"box/wire.h"', False),
+    ("src/unplaced/a.c", '"base/error.h"', False),
+    ("box/a.c", '"base/error.h"', False),
+])
+def test_include_direction(gradus, file, header, allowed):
+    done = run("check-includes.py", gradus.write("tree", {file: f"#include <stdio.h>\n#include {header}\n"}))
+    assert (done.returncode, file in done.stdout) == ((0, False) if allowed else (1, True))
+
+
+def test_skips_and_crashes_count_as_failures(gradus):
+    programs = [
+        {"name": "skips", "result": "OK", "stdout": "1..2\nok 1 /a\nok 2 /b # SKIP later\n"},
+        {"name": "crashes", "result": "ERROR", "stdout": "1..2\nok 1 /a\nBail out!\n"},
+    ]
+    folder = gradus.write("logs", {
+        "meson.json": "\n".join(map(json.dumps, programs)),
+        "pytest.xml": "<testsuite><testcase/><testcase><skipped/></testcase><testcase><error/></testcase></testsuite>"})
+    assert run("tally.py", folder / "meson.json").stdout == "2 2\n"
+    assert run("tally.py", folder / "pytest.xml").stdout == "1 2\n"

@@ -82,7 +82,7 @@ GStrv gr_cli_parse(const GrCliCommand *command, const GOptionEntry *flags, GStrv
 
 void gr_cli_tell(const char *label, const char *message)
 {
-    g_autofree char *printable = gr_text_printable(message, (gssize)strlen(message));
+    g_autofree char *printable = gr_text_printable(message, -1);
     fprintf(stderr, "gradus: %s: %s\n", label, g_strchomp(printable));
 }
 

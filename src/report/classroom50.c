@@ -5,8 +5,6 @@
 #include "report/json.h"
 #include "report/writer.h"
 
-#include <string.h>
-
 static void each_result(GrReport *report, const GrResult *result)
 {
     g_autofree char *json = gr_classroom50_write_result(result);
@@ -16,7 +14,7 @@ static void each_result(GrReport *report, const GrResult *result)
 static void each_release(GrReport *report, const GrResult *result)
 {
     g_autofree char *body = gr_classroom50_write_release(result);
-    g_autofree char *printable = gr_text_printable(body, (gssize)strlen(body));
+    g_autofree char *printable = gr_text_printable(body, -1);
     g_string_append_printf(report->out, "%s%s%s", report->tally->count > 0 ? "\n" : "", printable,
                            g_str_has_suffix(printable, "\n") ? "" : "\n");
 }

@@ -10,7 +10,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static bool needs_escape(gunichar character)
 {
@@ -41,7 +40,7 @@ static json_t *name_value(const char *name)
 
 static json_t *text_value(const char *text)
 {
-    g_autofree char *printable = text ? gr_text_printable(text, (gssize)strlen(text)) : NULL;
+    g_autofree char *printable = text ? gr_text_printable(text, -1) : NULL;
     return name_value(printable);
 }
 

@@ -4,8 +4,6 @@
 #include "report/wording.h"
 #include "report/writer.h"
 
-#include <string.h>
-
 static const char *const elements[] = {
     [GR_STATUS_PASS] = "system-out", [GR_STATUS_PARTIAL] = "failure",
     [GR_STATUS_FAIL] = "failure",    [GR_STATUS_ERROR] = "error",
@@ -23,7 +21,7 @@ static void put_attribute(GString *out, const char *name, const char *value)
 static void put_element(GString *out, int indent, const char *name, const char *message,
                         const char *text)
 {
-    g_autofree char *printable = gr_text_printable(text, (gssize)strlen(text));
+    g_autofree char *printable = gr_text_printable(text, -1);
     g_autofree char *escaped = g_markup_escape_text(printable, -1);
     g_string_append_printf(out, "%*s<%s", indent, "", name);
     if (message)

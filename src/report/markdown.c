@@ -10,7 +10,7 @@ static void put_escaped(GString *out, const char *text)
 {
     static const char *const replacements[G_MAXUINT8 + 1] = {
         ['<'] = "&lt;", ['>'] = "&gt;", ['&'] = "&amp;", ['\n'] = "<br>"};
-    g_autofree char *printable = g_strchomp(gr_text_printable(text, (gssize)strlen(text)));
+    g_autofree char *printable = g_strchomp(gr_text_printable(text, -1));
     for (const char *at = printable; *at; at++) {
         const char *replacement = replacements[(guchar)*at];
         if (replacement)
@@ -32,7 +32,7 @@ static void put(GString *out, const char *before, const char *text, const char *
 static void put_detail(GString *out, const GrDetail *detail)
 {
     g_autofree char *title = gr_say_detail_title(detail);
-    g_autofree char *text = gr_text_printable(detail->text, (gssize)strlen(detail->text));
+    g_autofree char *text = gr_text_printable(detail->text, -1);
     size_t longest = 2;
     for (const char *at = strchr(text, '`'); at; at = strchr(at, '`')) {
         size_t run = strspn(at, "`");

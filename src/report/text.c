@@ -38,7 +38,7 @@ static const char *const visibility_notes[] = {
 /* All text but spacing goes out through here, so none of it can drive the terminal. */
 static void put(GrReport *report, const char *style, const char *text)
 {
-    g_autofree char *safe = gr_text_printable(text, (gssize)strlen(text));
+    g_autofree char *safe = gr_text_printable(text, -1);
     if (report->options.colour && *style && *safe)
         g_string_append_printf(report->out, "\033[%sm%s\033[0m", style, safe);
     else

@@ -199,7 +199,8 @@ def test_out_keeps_artifacts(gradus):
              "release_assets": ["plot.txt"],
              "tests": [{"name": "draws", "type": "run", "run": "echo line > plot.txt", "points": 1}]}
     gradus.write("lab", {
-        "classroom.json": json.dumps({"schema": "classroom50/classroom/v1", "name": "C", "short_name": "c"}),
+        "classroom.json": json.dumps(
+            {"schema": "classroom50/classroom/v1", "name": "C", "short_name": "cs1", "org": "school"}),
         "assignments.json": json.dumps({"schema": "classroom50/assignments/v1", "assignments": [entry]})})
     gradus.write("class/ann", RIGHT)
     assert gradus.results("lab", "--class", "class", "--out", "graded")[0]["artifacts"] == ["plot.txt"]

@@ -1,0 +1,81 @@
+"""GitHub Classroom's autograding.json."""
+
+import json
+
+import pytest
+
+CONFIG = ".github/classroom/autograding.json"
+
+
+def template(*tests, **files):
+    rows = [{"name": f"test {number}", "points": 1, **test} for number, test in enumerate(tests)]
+    return {CONFIG: json.dumps({"tests": rows}), **files}
+
+
+@pytest.mark.parametrize("test, score", [
+    ({"run": "true", "setup": "", "input": "", "output": "", "comparison": "exact", "timeout": 10}, 1),
+    ({"run": "echo anything", "output": "", "comparison": "exact"}, 1),
+    ({"run": "cat", "input": "x", "output": "", "comparison": "exact"}, 0),
+    ({"run": "echo hi; exit 1", "output": "hi"}, 0),
+    ({"run": "echo hi >&2", "output": "hi"}, 0),
+    ({"run": "true", "setup": "false"}, 0),
+    ({"run": r"printf ' a\r\nb\r\n'", "output": "a\nb  ", "comparison": "exact"}, 1),
+    ({"run": r"printf 'a\rb'", "output": "a\nb", "comparison": "exact"}, 0),
+    ({"run": "echo say hi there", "output": " hi\n", "comparison": "included"}, 1),
+    ({"run": "echo say hi there", "output": "hi", "comparison": "other"}, 1),
+    ({"run": "echo ' 42 '", "output": r"^\d+$", "comparison": "regex"}, 1),
+    ({"run": "echo a; echo b", "output": "^b", "comparison": "regex"}, 0),
+    ({"run": "echo a", "output": "a ", "comparison": "regex"}, 0),
+    ({"run": "echo a", "output": "(", "comparison": "regex"}, 0),
+    ({"run": 'test "$FORCE_COLOR" = true'}, 1),
+    ({"run": "true", "points": None}, 0),
+    ({"run": "true", "points": 2.5}, 2.5),
+    ({"run": "sleep 2", "timeout": 1}, 1),
+    ({"run": "sleep 2", "setup": "sleep 2", "timeout": 0.05}, 0),
+    ({"run": "cat", "timeout": 0.05}, 0),
+])
+def test_scores(gradus, test, score):
+    assert gradus.grade(template(test), {"README": ""})["score"] == score
+
+
+def test_tests_share_a_checkout_and_outlive_a_failure(gradus):
+    result = gradus.grade(template({"run": "touch made; false"}, {"run": "test -f made"}), {"README": ""})
+    assert [test["status"] for test in result["tests"]] == ["fail", "pass"]
+
+
+def test_the_students_copy_is_neither_used_nor_readable(gradus):
+    teacher = template({"run": f"cat {CONFIG}", "output": "tests"})
+    result = gradus.grade(teacher, template({"run": "true", "points": 100}))
+    assert (result["score"], result["max_score"]) == (0, 1)
+
+
+def test_staff_hear_of_changed_tests_but_not_of_changed_solutions(gradus):
+    teacher = template({"run": "sh check.sh main.py"}, **{"check.sh": "false", "main.py": "", "tests/a.txt": "1"})
+    result = gradus.grade(teacher, {"check.sh": "true", "main.py": "print()", "tests/a.txt": "2"})
+    notices = json.dumps(result["notices"])
+    assert result["score"] == 1
+    assert "check.sh" in notices and "tests/a.txt" in notices and "main.py" not in notices
+
+
+def test_installing_is_skipped_with_a_warning_and_the_rest_of_the_setup_runs(gradus):
+    teacher = template({"setup": "sudo -H pip3 install pytest && touch made", "run": "test -f made && pytest"})
+    student = gradus.write("student", {"test_a.py": "def test_a(): pass"})
+    done = gradus.run("grade", gradus.write("template", teacher) / CONFIG, student, "--format", "json")
+    assert json.loads(done.stdout)["score"] == 1
+    assert "`sudo -H pip3 install pytest` is skipped" in done.stderr
+
+
+@pytest.mark.parametrize("config, words", [
+    ("{}", "tests"),
+    ('{"tests": []}', "no tests"),
+    ('{"tests": [{"name": "greets"}]}', "greets"),
+    ('{"tests": [{"name": "a", "run": "true", "points": "5"}]}', "points"),
+])
+def test_a_wrong_file_is_refused(gradus, config, words):
+    done = gradus.run("grade", gradus.write("template", {CONFIG: config}), gradus.write("student", {}), status=2)
+    assert "autograding.json" in done.stderr and words in done.stderr
+
+
+def test_there_is_no_assignment_to_choose(gradus):
+    folders = gradus.write("template", template({"run": "true"})), gradus.write("student", {})
+    assert "only one assignment" in gradus.run("grade", *folders, "--assignment", "x", status=2).stderr

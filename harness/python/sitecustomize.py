@@ -20,7 +20,9 @@ class PytestWatcher:
 
 
 def guard(import_path: "list[str]") -> bool:
+    sys.path.insert(0, HARNESS)  # ahead of the working directory
     from gradus_pytest import imports
+    del sys.path[0]
     return imports.load_pytest(list(import_path))
 
 

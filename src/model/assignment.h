@@ -66,6 +66,8 @@ struct GrAssignment {
     GDateTime *due;  /* or NULL */
     GTimeZone *zone; /* never NULL; this machine's unless the teacher names one */
     GrLatePolicy late;
+    bool has_pass_mark; /* results then say whether they reach `pass_percent` of the maximum */
+    int pass_percent;
     gint64 total_time_ms; /* for all steps together; 0 when only their own limits apply */
 
     GrTree *exposed;       /* NULL, or shown read-only at GR_PATH_TEACHER */

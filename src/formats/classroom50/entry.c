@@ -80,8 +80,8 @@ static bool read_grading(GrAssignment *assignment, const GrNode *entry, GError *
         !gr_node_integer(gr_node_get(grading, "max_points"), 1, G_MAXINT32, &max_points, error) ||
         !gr_node_integer(gr_node_get(entry, "pass_threshold"), 0, 100, &threshold, error))
         return false;
-    if (threshold >= 0)
-        json_object_set_new(assignment->format_data, "pass_threshold", json_integer(threshold));
+    assignment->has_pass_mark = threshold >= 0;
+    assignment->pass_percent = (int)MAX(threshold, 0);
     return true;
 }
 

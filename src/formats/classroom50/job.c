@@ -115,7 +115,7 @@ static GStrv make_environment(const GrAssignment *assignment, const GrSubmission
 static json_t *make_extra(const GrAssignment *assignment,
                           const GrSubmission *submission G_GNUC_UNUSED)
 {
-    static const char *const keys[] = {"classroom", "org", "mode", "pass_threshold"};
+    static const char *const keys[] = {"classroom", "org", "mode"};
     json_t *extra = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         const json_t *value = json_object_get(assignment->format_data, keys[i]);

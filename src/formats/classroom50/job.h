@@ -1,7 +1,7 @@
 /* Stand-ins for what a GitHub job knows: its repository, commit, tag and environment.
  *
  * An assignment's `format_data` is an object of settings. Each may be absent: classroom, org,
- * secret, mode, pass_threshold, allowed_files and release_assets. */
+ * secret, mode, allowed_files and release_assets. */
 #pragma once
 #include "model/assignment.h"
 

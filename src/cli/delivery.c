@@ -11,6 +11,7 @@
 
 struct GrDelivery {
     const GrGradeFlags *flags;
+    const GrCancel *cancel;
     GrReport *report;
     GrOut *out;       /* or NULL */
     GPtrArray *notes; /* char *: from `out`, not yet told */
@@ -19,7 +20,7 @@ struct GrDelivery {
 };
 
 GrDelivery *gr_delivery_new(const GrGradeFlags *flags, const GrAssignment *assignment,
-                            const GPtrArray *origins, GError **error)
+                            const GPtrArray *origins, const GrCancel *cancel, GError **error)
 {
     GrReportOptions options = {
         .assignment = assignment->name,
@@ -38,6 +39,7 @@ GrDelivery *gr_delivery_new(const GrGradeFlags *flags, const GrAssignment *assig
     g_autoptr(GrDelivery) delivery = g_new(GrDelivery, 1);
     *delivery = (GrDelivery){
         .flags = flags,
+        .cancel = cancel,
         .report = gr_report_new(flags->writer, &options),
         .notes = g_ptr_array_new_with_free_func(g_free),
         .tally = gr_tally_new(),
@@ -79,6 +81,9 @@ void gr_delivery_free(GrDelivery *delivery)
 bool gr_delivery_take(const GrResult *result, void *data, GError **error)
 {
     GrDelivery *delivery = data;
+    /* Work that a Ctrl-C cut short must not replace the result of an earlier run. */
+    if (!gr_cancel_check(delivery->cancel, error))
+        return false;
     g_autoptr(GrResult) view = NULL;
     if (delivery->flags->student_view) {
         g_autoptr(GDateTime) now = g_date_time_new_now_utc();

@@ -1,14 +1,15 @@
 /* Where the results of `gradus grade` go as they arrive: stdout, the folder of --out, the progress
  * bar and, in the end, the exit status. */
 #pragma once
+#include "base/cancel.h"
 #include "cli/command.h"
 #include "cli/grade_flags.h"
 
 typedef struct GrDelivery GrDelivery;
 
-/* `origins` are the GrOrigin about to be graded. The other two must outlive the delivery. */
+/* `origins` are the GrOrigin about to be graded. The other arguments must outlive the delivery. */
 GrDelivery *gr_delivery_new(const GrGradeFlags *flags, const GrAssignment *assignment,
-                            const GPtrArray *origins, GError **error);
+                            const GPtrArray *origins, const GrCancel *cancel, GError **error);
 void gr_delivery_free(GrDelivery *delivery);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrDelivery, gr_delivery_free)
 

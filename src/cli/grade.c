@@ -95,7 +95,8 @@ static GrExit grade(const GrGradeFlags *flags, GrGradeRequest request, GError **
         gr_cli_tell("warning", "--no-sandbox: students' code runs without a sandbox, and can read "
                                "and change all that you can");
 
-    g_autoptr(GrDelivery) delivery = gr_delivery_new(flags, request.assignment, origins, error);
+    g_autoptr(GrDelivery) delivery =
+        gr_delivery_new(flags, request.assignment, origins, request.cancel, error);
     if (!delivery)
         return GR_EXIT_WRONG_USE;
     g_auto(GStrv) secrets = list_secrets(flags);

@@ -159,15 +159,16 @@ bool gr_ledger_check(const GrLedger *ledger, const char *path, GError **error)
     return g_hash_table_contains(ledger->old_paths, path) || !exists(place) || refuse(place, error);
 }
 
-static bool is_as_written(const GrLedger *ledger, const char *path, const char *place)
+/* The manifest's line for the file at `place`; NULL unless it is as an earlier run left it. */
+static const char *find_line(const GrLedger *ledger, const char *path, const char *place)
 {
     if (g_file_test(place, G_FILE_TEST_IS_SYMLINK))
-        return false;
+        return NULL;
     g_autoptr(GBytes) bytes = gr_file_read(place, GR_TREE_MAX_BYTES, NULL);
     if (!bytes)
-        return false;
+        return NULL;
     g_autofree char *line = line_for(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    return g_hash_table_contains(ledger->old_lines, line);
+    return g_hash_table_lookup(ledger->old_lines, line);
 }
 
 /* scores.csv becomes scores.edited-1.csv, which still opens in the same program. */
@@ -197,13 +198,16 @@ bool gr_ledger_write(GrLedger *ledger, const char *path, const void *data, size_
     g_autofree char *parent = g_path_get_dirname(place);
     if (g_mkdir_with_parents(parent, 0777) != 0)
         return gr_fail_errno(error, GR_ERROR_MACHINE, "cannot make '%s'", parent);
-    if (exists(place) && !is_as_written(ledger, path, place) && !set_aside(ledger, place, error))
+    const char *old_line = find_line(ledger, path, place);
+    if (!old_line && exists(place) && !set_aside(ledger, place, error))
         return false;
 
     g_autofree char *line = line_for(path, data, size);
     size_t start = ledger->new_manifest->len;
     g_string_append_printf(ledger->new_manifest, "%s\n", line);
     g_hash_table_add(ledger->new_paths, g_strdup(path));
+    if (g_strcmp0(line, old_line) == 0)
+        return true; /* replacing a file means waiting for the disk */
     return append(ledger, ledger->new_manifest->str + start, error) &&
            gr_file_write(place, data, size, error);
 }
@@ -215,7 +219,7 @@ bool gr_ledger_sweep(GrLedger *ledger, GError **error)
     for (const GList *item = paths; item; item = item->next) {
         const char *path = item->data;
         g_autofree char *place = g_build_filename(ledger->folder, path, NULL);
-        if (g_hash_table_contains(ledger->new_paths, path) || !is_as_written(ledger, path, place))
+        if (g_hash_table_contains(ledger->new_paths, path) || !find_line(ledger, path, place))
             continue;
         if (unlink(place) != 0)
             return gr_fail_errno(error, GR_ERROR_MACHINE, "cannot remove '%s'", place);

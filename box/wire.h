@@ -10,12 +10,14 @@
 
 /* The supervisor finds its end of the socket here. */
 #define GR_WIRE_FD 3
+/* The start of the name of every cgroup that it makes, and keeps locked with flock. */
+#define GR_WIRE_CGROUP_PREFIX "gradus-box-"
 
 typedef enum {
     /* flags (GrWireStart), root folder when unconfined, list of (GrWireCgroup, path),
      * list of (GrWireMount, path, text) -> whether limits are held by a cgroup */
     GR_WIRE_START,
-    /* descriptor of the content; folder, list of (mode, path, offset, size, mtime in ns) */
+    /* descriptor of the content; folder, list of (mode, path, offset, size, mtime in seconds) */
     GR_WIRE_PUT,
     GR_WIRE_REMOVE, /* path */
     GR_WIRE_OPEN,   /* path -> errno, file type; a descriptor if it is a file or folder */
@@ -33,18 +35,18 @@ typedef enum {
 typedef enum {
     GR_WIRE_START_NETWORK = 1 << 0,
     GR_WIRE_START_32_BIT = 1 << 1,
-    GR_WIRE_START_COPIES = 1 << 2, /* save by copying, even where an overlay would do */
 } GrWireStart;
 
 typedef enum {
     GR_WIRE_CGROUP_V2,
     GR_WIRE_CGROUP_V1_MEMORY,
     GR_WIRE_CGROUP_V1_PIDS,
+    GR_WIRE_CGROUP_V1_CPU,
     GR_WIRE_CGROUP_KINDS,
 } GrWireCgroup;
 
 typedef enum {
-    GR_WIRE_MOUNT_BIND, /* the host's path, read-only at the same place */
+    GR_WIRE_MOUNT_BIND, /* the host's path that the text names, read-only */
     GR_WIRE_MOUNT_LINK, /* a symbolic link to the text */
     GR_WIRE_MOUNT_FILE, /* a file that holds the text */
     GR_WIRE_MOUNT_MASK, /* covers what an earlier bind shows at the path */

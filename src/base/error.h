@@ -12,6 +12,7 @@ typedef enum {
     GR_ERROR_INPUT,     /* a file cannot be read as what it should be */
     GR_ERROR_TOOLCHAIN, /* the machine lacks something; trying again will not help */
     GR_ERROR_MACHINE,   /* the machine failed; trying again may help */
+    GR_ERROR_STARVED,   /* others had the CPU that a test needed */
     GR_ERROR_CANCELLED,
 } GrErrorCode;
 

@@ -1,5 +1,7 @@
 #include "model/assignment.h"
 
+#include "base/list.h"
+
 static void free_phase(void *data)
 {
     GrPhase *phase = data;
@@ -77,4 +79,13 @@ void gr_assignment_warn(GrAssignment *assignment, const char *format, ...)
     va_start(arguments, format);
     g_ptr_array_add(assignment->warnings, g_strdup_vprintf(format, arguments));
     va_end(arguments);
+}
+
+const GrUnit *gr_assignment_unit_of(const GrAssignment *assignment, const GrStep *step)
+{
+    GR_EACH (const GrUnit, unit, assignment->units) {
+        if (unit->step == step)
+            return unit;
+    }
+    return NULL;
 }

@@ -41,14 +41,6 @@ typedef struct {
     GrVisibility visibility;
 } GrUnit;
 
-/* All zero means that lateness is recorded and costs nothing. */
-typedef struct {
-    double share_per_day;  /* of the points earned, 0 to 1 */
-    double points_per_day; /* never takes the score below 0 */
-    double max_share;      /* the most that the two can take; 0 stands for everything */
-    gint64 grace_ms;
-} GrLatePolicy;
-
 /* Returns NAME=value pairs that depend on the submission. */
 typedef GStrv (*GrEnvironmentMaker)(const GrAssignment *assignment, const GrSubmission *submission,
                                     const GrStep *step);
@@ -95,3 +87,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrAssignment, gr_assignment_free)
 GrPhase *gr_assignment_add_phase(GrAssignment *assignment);
 GrUnit *gr_assignment_add_unit(GrAssignment *assignment, const GrStep *step, double points);
 void gr_assignment_warn(GrAssignment *assignment, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* The unit that scores `step`, or NULL. */
+const GrUnit *gr_assignment_unit_of(const GrAssignment *assignment, const GrStep *step);

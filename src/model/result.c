@@ -84,6 +84,7 @@ GrResult *gr_result_copy(const GrResult *result)
     gr_notices_extend(copy->notices, result->notices);
     gr_feedback_merge(&copy->feedback, &result->feedback);
     copy->error = g_strdup(result->error);
+    copy->error_is_private = result->error_is_private;
     copy->score = result->score;
     copy->max_score = result->max_score;
     copy->trust = result->trust;
@@ -97,6 +98,7 @@ GrResult *gr_result_copy(const GrResult *result)
     copy_time(&copy->due, result->due);
     copy_time(&copy->graded_at, result->graded_at);
     copy->days_late = result->days_late;
+    copy->late = result->late;
     json_object_update_new(copy->extra, json_deep_copy(result->extra));
     return copy;
 }

@@ -49,6 +49,14 @@ typedef struct {
     double points; /* negative for a penalty */
 } GrAdjustment;
 
+/* All zero means that lateness is recorded and costs nothing. */
+typedef struct {
+    double share_per_day;  /* of the points earned, 0 to 1 */
+    double points_per_day; /* never takes the score below 0 */
+    double max_share;      /* the most that the two can take; 0 stands for everything */
+    gint64 grace_ms;
+} GrLatePolicy;
+
 /* A file kept from the workspace. */
 typedef struct {
     char *name; /* a base name */
@@ -59,6 +67,7 @@ typedef struct {
     char *assignment, *submission;
     /* NULL when graded. Otherwise why not, with 0 of 0 and no rows: a blank, never a zero. */
     char *error;
+    bool error_is_private; /* it may quote what students must not see */
     double score, max_score; /* after adjustments; a script's totals need not be its rows' sum */
     GPtrArray *rows;         /* GrRow */
     GPtrArray *adjustments;  /* GrAdjustment */
@@ -73,6 +82,7 @@ typedef struct {
     GDateTime *received_at, *due;                     /* each may be NULL */
     GDateTime *graded_at;
     int days_late;
+    GrLatePolicy late; /* so that a student's view can work out the penalty on its own total */
     /* Never NULL. Each format keeps what its writer needs under its own name as the key. */
     json_t *extra;
 } GrResult;

@@ -1,0 +1,37 @@
+/* Holds one run to its limits, by looking at it every few milliseconds. */
+#pragma once
+#include "cgroup.h"
+#include "processes.h"
+#include "starvation.h"
+#include "store.h"
+
+typedef struct {
+    int64_t time_ms;
+    int64_t patient_ms; /* the most wall time, when delay caused by others is not counted */
+    int64_t cpu_ms, memory_bytes, processes;
+    GrAmount disk;
+    int64_t output_bytes;
+} GrRunLimits;
+
+typedef struct {
+    GrRunLimits limits;
+    GrStore *store;
+    GrCgroup *cgroup;
+    int64_t started_ms, next_look_ms, looks;
+    GrCgroupUse at_start;
+    int64_t cpu_at_start_ms, discarded_cpu_ms, cpu_ms;
+    int64_t unmapped_bytes;
+    GrProcesses processes; /* as last seen */
+    GrStarvation starvation;
+    bool is_starved, is_demoted;
+} GrMeter;
+
+void gr_meter_start(GrMeter *meter, const GrRunLimits *limits, GrStore *store, GrCgroup *cgroup);
+void gr_meter_clear(GrMeter *meter);
+
+/* These return the limit that has been passed, or GR_WIRE_END_NONE. */
+
+/* For when `next_look_ms` has come. */
+GrWireEnd gr_meter_look(GrMeter *meter);
+/* For when the command has finished. `peak_bytes` is the most that one of its processes held. */
+GrWireEnd gr_meter_finish(GrMeter *meter, int64_t peak_bytes);

@@ -1,0 +1,38 @@
+/* The students' processes: all of the pid namespace but the supervisor, or with no sandbox its
+ * descendants. */
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+typedef struct {
+    pid_t pid, parent;
+    pid_t thread; /* one that is alive, since a main thread that has exited shows no memory */
+    int64_t threads, runnable;
+    int64_t cpu_ms; /* with that of the children it has waited for */
+    int64_t resident_bytes;
+    bool discards_children; /* it ignores SIGCHLD, so their CPU time is added to no one's */
+} GrProcess;
+
+typedef struct {
+    GrProcess *items; /* by rising pid; the caller frees it */
+    size_t count;
+} GrProcesses;
+
+GrProcesses gr_processes_list(void);
+const GrProcess *gr_processes_find(const GrProcesses *processes, pid_t pid);
+
+/* Whether any is left, or has yet to be waited for. */
+bool gr_processes_remain(void);
+/* Kills them all and waits until they are gone. */
+void gr_processes_end(void);
+
+/* Their memory, with shared pages counted once. It is slow; resident sizes are an upper bound. */
+int64_t gr_processes_memory(const GrProcesses *processes, int64_t unmapped_bytes);
+/* Memory that they hold without having to map it: System V segments and memfd files. */
+int64_t gr_processes_unmapped_memory(const GrProcesses *processes);
+
+/* Whether a thread is blocked reading the pipe with this inode. */
+bool gr_processes_read_from(const GrProcesses *processes, ino_t pipe);
+/* Gives every thread the lowest priority. */
+void gr_processes_demote(const GrProcesses *processes);

@@ -1,0 +1,136 @@
+#include "root.h"
+
+#include "store.h"
+#include "system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static int clone_mount(const char *path, unsigned flags)
+{
+    return open_tree(AT_FDCWD, path, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | flags);
+}
+
+static int attach(int source, const char *path)
+{
+    GR_AUTO_FD owned = source;
+    return owned < 0 ? -1 : move_mount(owned, "", AT_FDCWD, path, MOVE_MOUNT_F_EMPTY_PATH);
+}
+
+GrRootPlan gr_root_plan(GrWire *request)
+{
+    gr_must_be_allowed(mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL), "change mounts");
+    GrRootPlan plan = {.count = gr_wire_get_number(request)};
+    plan.mounts = gr_resize(NULL, plan.count, sizeof *plan.mounts);
+    for (GrMount *entry = plan.mounts; entry < plan.mounts + plan.count; entry++) {
+        entry->kind = (GrWireMount)gr_wire_get_number(request);
+        entry->path = gr_wire_get_bytes(request, NULL);
+        entry->text = gr_wire_get_bytes(request, NULL);
+        if (entry->kind == GR_WIRE_MOUNT_BIND)
+            entry->source = gr_must(clone_mount(entry->text, AT_RECURSIVE), "open %s", entry->text);
+    }
+    return plan;
+}
+
+static int apply_bind(const GrMount *entry, const char *path)
+{
+    struct stat status;
+    if (fstat(entry->source, &status) < 0)
+        return -1;
+    (void)(S_ISDIR(status.st_mode) ? mkdir(path, 0755) : mknod(path, S_IFREG | 0644, 0));
+    return attach(entry->source, path);
+}
+
+static int apply_link(const GrMount *entry, const char *path)
+{
+    return symlink(entry->text, path);
+}
+
+static int apply_file(const GrMount *entry, const char *path)
+{
+    GR_AUTO_FD fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+    return fd < 0 ? -1 : (int)write(fd, entry->text, strlen(entry->text));
+}
+
+static int apply_mask(__attribute__((unused)) const GrMount *entry, const char *path)
+{
+    /* What the student's user cannot reach needs no cover. */
+    struct stat status;
+    if (stat(path, &status) < 0)
+        return errno == ENOENT || errno == EACCES ? 0 : -1;
+    return S_ISDIR(status.st_mode) ? mount("tmpfs", path, "tmpfs", 0, "mode=755,size=4k")
+                                   : attach(clone_mount("/dev/null", 0), path);
+}
+
+static int (*const appliers[])(const GrMount *entry, const char *path) = {
+    [GR_WIRE_MOUNT_BIND] = apply_bind,
+    [GR_WIRE_MOUNT_LINK] = apply_link,
+    [GR_WIRE_MOUNT_FILE] = apply_file,
+    [GR_WIRE_MOUNT_MASK] = apply_mask,
+};
+
+static void build_read_only_part(const GrRootPlan *plan)
+{
+    gr_must(mkdir("root/proc", 0755) | mkdir("root/dev/pts", 0755), "make the root folder");
+    gr_must(attach(clone_mount("root", 0), "root"), "mount the root folder");
+    for (const GrMount *entry = plan->mounts; entry < plan->mounts + plan->count; entry++) {
+        char path[PATH_MAX];
+        (void)snprintf(path, sizeof path, "root%s", entry->path);
+        if (entry->kind != GR_WIRE_MOUNT_MASK)
+            gr_store_make_parents(path);
+        gr_must(appliers[entry->kind](entry, path), "set up %s", entry->path);
+    }
+    struct mount_attr read_only = {.attr_set = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID};
+    gr_must_be_allowed(mount_setattr(AT_FDCWD, "root", AT_RECURSIVE, &read_only, sizeof read_only),
+                       "make the system read-only");
+}
+
+static void mount_kernel_folders(void)
+{
+    gr_must_be_allowed(mount("proc", "root/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL),
+                       "mount /proc");
+    /* It would list the keys of the user who runs gradus. Kernels without keyrings lack it. */
+    (void)attach(clone_mount("/dev/null", 0), "root/proc/keys");
+    gr_must_be_allowed(mount("devpts", "root/dev/pts", "devpts", MS_NOSUID | MS_NOEXEC,
+                             "newinstance,ptmxmode=0666,mode=620,max=64"),
+                       "mount /dev/pts");
+}
+
+void gr_root_enter(GrRootPlan *plan)
+{
+    gr_must_be_allowed(
+        mount("gradus", "/tmp", "tmpfs", MS_NOSUID | MS_NODEV, "mode=700,size=1p,nr_inodes=1g"),
+        "mount a tmpfs");
+    gr_must(chdir("/tmp"), "enter the store");
+    gr_store_create();
+
+    int store = gr_must(clone_mount(".", 0), "open the store");
+    int areas[GR_AREA_COUNT];
+    char paths[GR_AREA_COUNT][64];
+    for (size_t i = 0; i < GR_AREA_COUNT; i++) {
+        (void)snprintf(paths[i], sizeof paths[i], "root%s", gr_area_paths[i]);
+        areas[i] = gr_must(clone_mount(paths[i], 0), "open %s", gr_area_paths[i]);
+    }
+    build_read_only_part(plan);
+    free(plan->mounts);
+    mount_kernel_folders();
+
+    /* The store has to stay mounted to serve overlays, so it lies hidden under the /tmp area. */
+    gr_must(attach(fcntl(store, F_DUPFD_CLOEXEC, 0), "root/tmp"), "keep the store");
+    for (size_t i = 0; i < GR_AREA_COUNT; i++)
+        gr_must(attach(areas[i], paths[i]), "mount %s", gr_area_paths[i]);
+
+    gr_must(chdir("root"), "enter the root folder");
+    gr_must_be_allowed(syscall(SYS_pivot_root, ".", "."), "change the root folder");
+    gr_must(umount2(".", MNT_DETACH), "let go of the host's files");
+    gr_must(fchdir(store), "enter the store");
+    close(store);
+}

@@ -1,0 +1,21 @@
+/* The file system that students see, built from the list of mounts that gradus sends. */
+#pragma once
+#include "wire.h"
+
+typedef struct {
+    GrWireMount kind;
+    const char *path, *text; /* borrowed from the request */
+    int source;              /* for a bind: a detached copy of the host's mount */
+} GrMount;
+
+typedef struct {
+    GrMount *mounts;
+    size_t count;
+} GrRootPlan;
+
+/* Reads the list and opens its sources, so call it before giving up the host's uid. */
+GrRootPlan gr_root_plan(GrWire *request);
+
+/* Makes the store, builds the root in it, and moves there. Afterwards the working directory is the
+ * store, and nothing else of the host is in reach. Frees the plan. */
+void gr_root_enter(GrRootPlan *plan);

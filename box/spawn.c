@@ -1,0 +1,123 @@
+#include "spawn.h"
+
+#include "store.h"
+#include "system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* The child shares this memory until it has called exec. */
+typedef struct {
+    const GrSpawn *spawn;
+    char text[512];
+    char *words[256 + 1]; /* empty unless the command is plain */
+    bool skipped_shell;
+    int failure;
+} Launch;
+
+/* A plain command names its program by a path, and has nothing that a shell would interpret. */
+static void split_if_plain(Launch *launch)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                                "_./,:+- ";
+    const char *command = launch->spawn->command;
+    size_t length = strlen(command);
+    if (length >= sizeof launch->text || strspn(command, plain) < length ||
+        !memchr(command, '/', strcspn(command, " ")))
+        return;
+    memcpy(launch->text, command, length + 1);
+    char *rest = launch->text;
+    for (char **word = launch->words; (*word = strtok_r(rest, " ", &rest));)
+        word++;
+}
+
+static void lower_limit(__rlimit_resource_t resource, rlim_t soft, rlim_t hard)
+{
+    struct rlimit limit;
+    getrlimit(resource, &limit);
+    limit.rlim_max = hard < limit.rlim_max ? hard : limit.rlim_max;
+    limit.rlim_cur = soft < limit.rlim_max ? soft : limit.rlim_max;
+    setrlimit(resource, &limit);
+}
+
+/* The same whatever shell gradus was started from, so that a grade does not depend on it. */
+static void set_limits(const GrSpawn *spawn)
+{
+    lower_limit(RLIMIT_STACK, 8 << 20, RLIM_INFINITY);
+    lower_limit(RLIMIT_NOFILE, 1024, 16384);
+    /* Unlike 0, a limit of 1 also keeps the host's crash reporter from being started. */
+    lower_limit(RLIMIT_CORE, 1, 1);
+    if (spawn->is_confined) {
+        /* One for the supervisor, and one by which the meter sees that the limit was passed. */
+        lower_limit(RLIMIT_NPROC, spawn->processes + 2, spawn->processes + 2);
+        /* These count against the host's uid, which all sandboxes share. */
+        lower_limit(RLIMIT_SIGPENDING, 1024, 1024);
+        lower_limit(RLIMIT_NICE, 0, 0);
+        lower_limit(RLIMIT_RTPRIO, 0, 0);
+    } else {
+        lower_limit(RLIMIT_FSIZE, spawn->file_bytes, spawn->file_bytes);
+    }
+}
+
+static bool prepare(const GrSpawn *spawn)
+{
+    for (int i = 0; i < 3; i++) {
+        if (dup2(spawn->streams[i], i) < 0)
+            return false;
+    }
+    if (fchdir(spawn->root) < 0 || chdir(&GR_WORK[1]) < 0)
+        return false;
+    set_limits(spawn);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    if (!spawn->is_confined)
+        return setsid() >= 0;
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct capabilities[2] = {0};
+    return syscall(SYS_capset, &header, capabilities) == 0;
+}
+
+static int launch_child(void *data)
+{
+    Launch *launch = data;
+    if (prepare(launch->spawn)) {
+        launch->skipped_shell = launch->words[0];
+        if (launch->skipped_shell)
+            execve(launch->words[0], launch->words, launch->spawn->environment);
+        /* The shell knows what to do with a missing program, or a script with no #! line. */
+        launch->skipped_shell = false;
+        char *shell[] = {"/bin/sh", "-c", (char *)launch->spawn->command, NULL};
+        execve(shell[0], shell, launch->spawn->environment);
+    }
+    launch->failure = errno;
+    _exit(127);
+}
+
+pid_t gr_spawn(const GrSpawn *spawn, bool *skipped_shell)
+{
+    Launch launch = {.spawn = spawn};
+    split_if_plain(&launch);
+
+    /* When memory runs out, the kernel is to pick the student's processes before any other. */
+    _Alignas(16) char stack[65536];
+    (void)!pwrite(spawn->oom_score, "1000", 4, 0);
+    pid_t pid =
+        clone(launch_child, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &launch);
+    gr_must(pid, "start a process");
+    (void)!pwrite(spawn->oom_score, "0", 1, 0);
+
+    errno = launch.failure;
+    gr_must(launch.failure ? -1 : 0, "start /bin/sh");
+    *skipped_shell = launch.skipped_shell;
+    return pid;
+}

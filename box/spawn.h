@@ -1,0 +1,19 @@
+/* Starting one command as the student. */
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+typedef struct {
+    const char *command;
+    char **environment;
+    int root;       /* the sandbox's root folder */
+    int streams[3]; /* stdin, stdout, stderr */
+    int oom_score;  /* the supervisor's own oom_score_adj, open for writing */
+    bool is_confined;
+    int64_t processes, file_bytes;
+} GrSpawn;
+
+/* Sets `*skipped_shell` when the command was so plain that it was started directly. The shell would
+ * have turned that program's death by signal N into the status 128 + N. */
+pid_t gr_spawn(const GrSpawn *spawn, bool *skipped_shell);

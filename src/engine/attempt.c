@@ -1,0 +1,161 @@
+#include "engine/attempt.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/quantity.h"
+#include "engine/keep.h"
+#include "engine/observe.h"
+#include "engine/workspace.h"
+#include "runners/runner.h"
+#include "scoring/score.h"
+
+typedef struct {
+    const GrAttempt *attempt;
+    const GrAssignment *assignment;
+    GHashTable *outcomes; /* GrStep to GrOutcome */
+    GrResult *aside;      /* gathers what scoring knows nothing of */
+    gint64 spent_ms;
+    bool is_saved;
+} Progress;
+
+static GrOutcome *skip(const char *reason)
+{
+    GrOutcome *outcome = gr_outcome_new(GR_STATUS_SKIPPED);
+    gr_feedback_say(&outcome->feedback, "Not run. %s", reason);
+    return outcome;
+}
+
+static char *unmet_need(const Progress *progress, const GrStep *step)
+{
+    GR_EACH (const GrStep, need, step->needs) {
+        const GrOutcome *outcome = g_hash_table_lookup(progress->outcomes, need);
+        if (outcome->status == GR_STATUS_PASS)
+            continue;
+        const GrUnit *unit = gr_assignment_unit_of(progress->assignment, need);
+        if (!unit)
+            return g_strdup(outcome->feedback.summary);
+        if (unit->visibility != GR_VISIBLE)
+            return g_strdup("Another test has to pass first.");
+        return g_strdup_printf("The test '%s' has to pass first.", unit->name);
+    }
+    return NULL;
+}
+
+/* The outcome of a step that is not to be run, or NULL. */
+static GrOutcome *decide_without_running(Progress *progress, const GrStep *step)
+{
+    g_autofree char *need = unmet_need(progress, step);
+    if (need)
+        return skip(need);
+    gint64 total_ms = progress->assignment->total_time_ms;
+    if (total_ms > 0 && progress->spent_ms >= total_ms) {
+        g_autofree char *limit = gr_duration_format(total_ms);
+        g_autofree char *reason = g_strdup_printf("Earlier tests used up the %s allowed.", limit);
+        progress->aside->incomplete = true;
+        return skip(reason);
+    }
+    if (!step->broken)
+        return NULL;
+    GrOutcome *outcome = gr_outcome_new(GR_STATUS_ERROR);
+    gr_feedback_say(&outcome->feedback, "This test is faulty; please tell your teacher.");
+    gr_feedback_add(&outcome->feedback, "Cause", step->broken)->staff_only = true;
+    return outcome;
+}
+
+static bool freshen(Progress *progress, const GrSession *session, const GrStep *step, GError **error)
+{
+    if (!session->phase->steps_are_independent || (step->runner == GR_RUNNER_BUILD && !progress->is_saved))
+        return true;
+    if (progress->is_saved)
+        return gr_sandbox_restore(session->sandbox, error);
+    progress->is_saved = true;
+    return gr_sandbox_save(session->sandbox, error);
+}
+
+static GrOutcome *run_step(Progress *progress, GrSession *session, const GrStep *step,
+                           GError **error)
+{
+    if (!freshen(progress, session, step, error))
+        return NULL;
+    g_autoptr(GrObservation) observation = gr_observe(session, step, error);
+    if (!observation)
+        return NULL;
+    const GrRun *runs[] = {observation->setup, observation->run};
+    for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
+        progress->spent_ms += runs[i] ? MIN(runs[i]->time_ms, step->limits.time_ms) : 0;
+        if (runs[i] && runs[i]->starved) {
+            gr_fail(error, GR_ERROR_STARVED,
+                    "the machine was too busy to give a test its time; grade again when it is quieter");
+            return NULL;
+        }
+    }
+    GrJudgeInput input = {progress->assignment, session->submission, step, observation,
+                          progress->attempt->request->host};
+    return gr_judge(&input, error);
+}
+
+static bool run_steps(Progress *progress, GrSession *session, GError **error)
+{
+    progress->is_saved = false;
+    GR_EACH (const GrStep, step, session->phase->steps) {
+        GrOutcome *outcome = decide_without_running(progress, step);
+        if (!outcome && !(outcome = run_step(progress, session, step, error)))
+            return false;
+        g_hash_table_insert(progress->outcomes, (void *)step, outcome);
+    }
+    return true;
+}
+
+static bool run_phase(Progress *progress, const GrPhase *phase, GError **error)
+{
+    const GrAttempt *attempt = progress->attempt;
+    const GrAssignment *assignment = progress->assignment;
+    const GrTree *submitted = attempt->submission->files;
+    if (!gr_workspace_is_complete(&phase->recipe, submitted, &progress->aside->feedback)) {
+        GR_EACH (GrStep, step, phase->steps)
+            g_hash_table_insert(progress->outcomes, step, skip(progress->aside->feedback.summary));
+        return true;
+    }
+    g_autoptr(GrTree) workspace =
+        gr_workspace_make(&phase->recipe, submitted, progress->aside->notices, error);
+    if (!workspace || !gr_toolchain_check(attempt->toolchain, workspace, error))
+        return false;
+
+    GrSandboxSpec spec = gr_toolchain_spec(assignment);
+    spec.workspace = workspace;
+    g_autoptr(GrSandbox) sandbox = gr_sandbox_start(attempt->request->host, &spec, error);
+    if (!sandbox)
+        return false;
+    progress->aside->limits_by = gr_sandbox_limits_by(sandbox);
+    GrSession session = {assignment, attempt->submission, phase, workspace, sandbox, attempt->patience};
+    if (!run_steps(progress, &session, error))
+        return false;
+    bool is_last = phase == assignment->phases->pdata[assignment->phases->len - 1];
+    return !is_last || gr_keep(attempt->request, sandbox, progress->aside, error);
+}
+
+GrResult *gr_attempt_run(const GrAttempt *attempt, GError **error)
+{
+    const GrAssignment *assignment = attempt->request->assignment;
+    g_autoptr(GHashTable) outcomes =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)gr_outcome_free);
+    g_autoptr(GrResult) aside = gr_result_new(assignment->name, attempt->submission->name);
+    Progress progress = {attempt, assignment, outcomes, aside};
+    if (!gr_toolchain_check(attempt->toolchain, NULL, error) ||
+        !(aside->submission_hash = gr_tree_hash(attempt->submission->files, error)))
+        return NULL;
+    GR_EACH (const GrPhase, phase, assignment->phases) {
+        if (!run_phase(&progress, phase, error))
+            return NULL;
+    }
+
+    GrResult *result = gr_score(assignment, attempt->submission, outcomes);
+    result->submission_hash = g_steal_pointer(&aside->submission_hash);
+    result->limits_by = aside->limits_by;
+    result->incomplete = aside->incomplete;
+    gr_feedback_merge(&result->feedback, &aside->feedback);
+    gr_notices_extend(result->notices, aside->notices);
+    GR_EACH (const GrArtifact, artifact, aside->artifacts)
+        gr_result_add_artifact(result, artifact->name, artifact->content);
+    return result;
+}

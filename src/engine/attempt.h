@@ -1,0 +1,15 @@
+/* One go at grading one submission, from a clean workspace. */
+#pragma once
+#include "engine/grade.h"
+#include "engine/toolchain.h"
+
+typedef struct {
+    const GrGradeRequest *request;
+    const GrToolchain *toolchain;
+    const GrSubmission *submission;
+    double patience; /* for GrCommand */
+} GrAttempt;
+
+/* NULL means not graded. GR_ERROR_STARVED says that a step ran out of time only because others had
+ * the CPU, and GR_ERROR_CONFIG that a teacher's checker broke. */
+GrResult *gr_attempt_run(const GrAttempt *attempt, GError **error);

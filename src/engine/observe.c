@@ -1,0 +1,133 @@
+#include "engine/observe.h"
+
+#include "base/glob.h"
+#include "base/list.h"
+#include "runners/runner.h"
+
+/* Long enough for a Java program to reach its first read. */
+enum { PROBE_MS = 400, MAX_FRUITLESS_PROBES = 2 };
+
+static GStrv make_environment(const GrSession *session, const GrStep *step)
+{
+    const GrAssignment *assignment = session->assignment;
+    g_auto(GStrv) of_format = NULL;
+    if (assignment->make_environment)
+        of_format = assignment->make_environment(assignment, session->submission, step);
+    const char *const *layers[] = {(const char *const *)of_format,
+                                   (const char *const *)step->environment,
+                                   gr_runner_for(step)->environment};
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
+        if (layers[i])
+            g_strv_builder_addv(builder, (const char **)layers[i]);
+    }
+    return g_strv_builder_end(builder);
+}
+
+static bool is_teachers(const GrSession *session, const char *path)
+{
+    const GrTree *overlay = session->phase->recipe.overlay;
+    return overlay && gr_tree_find(overlay, path);
+}
+
+static bool arrange_files(const GrSession *session, const GrStep *step, GError **error)
+{
+    g_autoptr(GPtrArray) entries = step->remove ? gr_tree_list(session->workspace) : NULL;
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const GrEntry *entry = entries->pdata[i];
+        if (entry->kind != GR_ENTRY_FOLDER && !is_teachers(session, entry->path) &&
+            gr_glob_ignores((const char *const *)step->remove, entry->path) &&
+            !gr_sandbox_remove(session->sandbox, entry->path, error))
+            return false;
+    }
+    /* A file that the program is to create earns nothing by being submitted ready-made. */
+    GR_EACH (const GrCheck, check, step->checks) {
+        if (check->source == GR_SOURCE_FILE && gr_tree_find(session->workspace, check->path) &&
+            !is_teachers(session, check->path) &&
+            !gr_sandbox_remove(session->sandbox, check->path, error))
+            return false;
+    }
+    return !step->files || gr_sandbox_put(session->sandbox, step->files, error);
+}
+
+static bool capture(const GrSession *session, const GrStep *step, const char *path,
+                    GrObservation *observation, GError **error)
+{
+    GrCapture *file = gr_sandbox_capture(session->sandbox, path, step->limits.output_bytes, error);
+    if (file)
+        g_hash_table_insert(observation->captures, g_strdup(path), file);
+    return file;
+}
+
+static bool capture_all(const GrSession *session, const GrStep *step, GrObservation *observation,
+                        GError **error)
+{
+    GR_EACH (const GrCheck, check, step->checks) {
+        if (check->source == GR_SOURCE_FILE &&
+            !capture(session, step, check->path, observation, error))
+            return false;
+    }
+    for (char **path = step->captures; path && *path; path++) {
+        if (!capture(session, step, *path, observation, error))
+            return false;
+    }
+    return true;
+}
+
+static bool may_want_input(const GrSession *session, const GrStep *step, const GrRun *run)
+{
+    bool ran_on = run->end == GR_END_TIME || run->end == GR_END_CPU || run->end == GR_END_OUTPUT;
+    return ran_on && !run->lingered && !run->starved && step->runner == GR_RUNNER_COMMAND &&
+           !step->input_is_held && session->fruitless_probes < MAX_FRUITLESS_PROBES;
+}
+
+/* A program that keeps asking after its input has ended looks like any endless loop. With the input
+ * held open instead, it stops to wait. This run leaves no trace and never changes a score. */
+static bool probe_for_input(GrSession *session, GrCommand command, GrObservation *observation,
+                            GError **error)
+{
+    bool must_tidy = !session->phase->steps_are_independent;
+    if (must_tidy && !gr_sandbox_save(session->sandbox, error))
+        return false;
+    command.input_is_held = true;
+    command.limits.time_ms = MIN(command.limits.time_ms, PROBE_MS);
+    g_autoptr(GrRun) run = gr_sandbox_run(session->sandbox, &command, error);
+    if (!run)
+        return false;
+    observation->wanted_input = run->end == GR_END_WAITING;
+    session->fruitless_probes += !observation->wanted_input;
+    return !must_tidy || gr_sandbox_forget(session->sandbox, error);
+}
+
+GrObservation *gr_observe(GrSession *session, const GrStep *step, GError **error)
+{
+    if (!arrange_files(session, step, error))
+        return NULL;
+    g_autoptr(GrObservation) observation = gr_observation_new();
+    g_auto(GStrv) environment = make_environment(session, step);
+    GrCommand command = {.text = step->setup,
+                         .environment = (const char *const *)environment,
+                         .limits = step->limits,
+                         .patience = session->patience};
+    if (step->setup) {
+        observation->setup = gr_sandbox_run(session->sandbox, &command, error);
+        if (!observation->setup)
+            return NULL;
+        if (!gr_run_succeeded(observation->setup))
+            return g_steal_pointer(&observation);
+        if (step->time_is_shared)
+            command.limits.time_ms = MAX(command.limits.time_ms - observation->setup->time_ms, 1);
+    }
+
+    command.text = step->command;
+    command.input = step->input;
+    command.input_is_held = step->input_is_held;
+    command.ends_stragglers = session->phase->steps_are_independent;
+    observation->run = gr_sandbox_run(session->sandbox, &command, error);
+    if (!observation->run || !capture_all(session, step, observation, error))
+        return NULL;
+    if (may_want_input(session, step, observation->run) &&
+        !probe_for_input(session, command, observation, error))
+        return NULL;
+    return g_steal_pointer(&observation);
+}

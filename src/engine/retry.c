@@ -1,0 +1,71 @@
+#include "engine/retry.h"
+
+#include "base/error.h"
+#include "engine/attempt.h"
+#include "scoring/score.h"
+
+typedef struct {
+    bool alone;
+    double patience;
+    gulong pause_us;
+} Try;
+
+/* Even the first try excuses a little delay, or every endless loop would be graded twice. */
+static const Try tries[] = {
+    {.alone = false, .patience = 1.25},
+    {.alone = true, .patience = 5},
+    {.alone = true, .patience = 5, .pause_us = 200000},
+};
+
+static void set_time(GDateTime **field, GDateTime *time)
+{
+    if (!time)
+        return;
+    g_clear_pointer(field, g_date_time_unref);
+    *field = g_date_time_ref(time);
+}
+
+/* The submission is loaded once, so that every try sees the same files. */
+static GrResult *try_once(GrAttempt attempt, const GrOrigin *origin, GrSubmission **submission,
+                          GError **error)
+{
+    const GrGradeRequest *request = attempt.request;
+    if (!*submission)
+        *submission = gr_origin_load(origin, request->assignment, request->cancel, error);
+    if (!*submission)
+        return NULL;
+    set_time(&(*submission)->received_at, request->received_at);
+    set_time(&(*submission)->due, request->due);
+    attempt.submission = *submission;
+    return gr_attempt_run(&attempt, error);
+}
+
+static bool deserves_another(const GError *error, const Try *try)
+{
+    return error->code == GR_ERROR_MACHINE || (error->code == GR_ERROR_STARVED && !try->alone);
+}
+
+GrResult *gr_grade_origin(const GrGradeRequest *request, const GrToolchain *toolchain,
+                          GrTurns *turns, const GrOrigin *origin)
+{
+    g_autoptr(GrSubmission) submission = NULL;
+    g_autoptr(GError) error = NULL;
+    for (const Try *try = tries; try < tries + G_N_ELEMENTS(tries); try++) {
+        g_clear_error(&error);
+        if (try->pause_us > 0)
+            g_usleep(try->pause_us);
+        gr_turns_enter(turns, try->alone);
+        GrAttempt attempt = {request, toolchain, .patience = try->patience};
+        GrResult *result = try_once(attempt, origin, &submission, &error);
+        gr_turns_leave(turns, try->alone);
+        if (result)
+            return result;
+        if (!deserves_another(error, try))
+            break;
+    }
+    if (!submission)
+        submission = gr_submission_new(gr_origin_name(origin));
+    GrResult *result = gr_score_ungraded(request->assignment, submission, error->message);
+    result->error_is_private = error->code == GR_ERROR_CONFIG;
+    return result;
+}

@@ -1,0 +1,9 @@
+/* Sees one submission through to a result, trying again where the machine is to blame. */
+#pragma once
+#include "engine/grade.h"
+#include "engine/toolchain.h"
+#include "engine/turns.h"
+
+/* Never NULL: what cannot be graded gives a result that says why. */
+GrResult *gr_grade_origin(const GrGradeRequest *request, const GrToolchain *toolchain,
+                          GrTurns *turns, const GrOrigin *origin);

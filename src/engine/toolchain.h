@@ -1,0 +1,31 @@
+/* Finds out, before any grading, whether the programs that an assignment needs are in the sandbox.
+ * A missing one is never inferred from a student's exit status. */
+#pragma once
+#include "model/assignment.h"
+#include "sandbox/sandbox.h"
+
+typedef struct {
+    const char *program, *package; /* Debian's */
+    /* NULL, or what tells that the program works, when its being on PATH is not enough. */
+    const char *test;
+} GrTool;
+
+/* The well-known ones; ends with a NULL program. */
+extern const GrTool gr_tools[];
+
+typedef struct GrToolchain GrToolchain;
+void gr_toolchain_free(GrToolchain *toolchain);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrToolchain, gr_toolchain_free)
+
+/* The assignment's sandbox, but for its workspace. */
+GrSandboxSpec gr_toolchain_spec(const GrAssignment *assignment);
+
+/* Returns those of `programs` that the sandbox lacks. */
+GStrv gr_toolchain_missing(GrSandbox *sandbox, const char *const *programs, GError **error);
+
+/* Fails only when no sandbox can be started. */
+GrToolchain *gr_toolchain_probe(const GrAssignment *assignment, GrSandboxHost *host, GError **error);
+
+/* False, with a GR_ERROR_TOOLCHAIN that names the packages, when something is missing. Given a
+ * workspace, it also wants the compilers that `make` would call for the sources there. */
+bool gr_toolchain_check(const GrToolchain *toolchain, const GrTree *workspace, GError **error);

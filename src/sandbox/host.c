@@ -1,0 +1,49 @@
+#include "sandbox/host_private.h"
+
+#include "base/asset.h"
+#include "base/file.h"
+#include "base/scratch.h"
+#include "sandbox/mounts.h"
+
+#include <stdlib.h>
+
+static GStrv resolve(const char *const *paths)
+{
+    g_autoptr(GStrvBuilder) resolved = g_strv_builder_new();
+    for (; paths && *paths; paths++) {
+        g_autofree char *path = realpath(*paths, NULL);
+        if (path)
+            g_strv_builder_add(resolved, path);
+    }
+    return g_strv_builder_end(resolved);
+}
+
+GrSandboxHost *gr_sandbox_host_new(const GrSandboxOptions *options, GError **error)
+{
+    gr_scratch_sweep();
+    g_autoptr(GrSandboxHost) host = g_new0(GrSandboxHost, 1);
+    host->unconfined = options->unconfined;
+    host->cancel = options->cancel;
+    host->secrets = resolve(options->secret_paths);
+    host->system_mounts = gr_mounts_of_system((const char *const *)host->secrets);
+    if (!options->unconfined && !options->avoids_cgroups)
+        host->cgroups = gr_cgroups_find();
+
+    const GrAsset *box = gr_asset_find("box");
+    host->program = gr_fd_from_data(box->data, box->size, error);
+    if (host->program < 0)
+        return NULL;
+    host->harness = gr_asset_tree("harness", error);
+    return host->harness ? g_steal_pointer(&host) : NULL;
+}
+
+void gr_sandbox_host_free(GrSandboxHost *host)
+{
+    if (host->program >= 0)
+        close(host->program);
+    g_strfreev(host->secrets);
+    g_ptr_array_unref(host->system_mounts);
+    gr_cgroups_clear(&host->cgroups);
+    g_clear_pointer(&host->harness, gr_tree_unref);
+    g_free(host);
+}

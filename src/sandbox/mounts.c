@@ -1,0 +1,136 @@
+#include "sandbox/mounts.h"
+
+#include "base/file.h"
+#include "base/list.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    GrWireMount kind;
+    char *path, *text;
+} Mount;
+
+/* Of /etc, only what toolchains need: the rest may hold the machine's names and passwords. */
+static const char *const shown[] = {
+    "/{usr,bin,sbin,lib,lib32,lib64,libx32}",
+    "/dev/{null,zero,full,random,urandom,tty}",
+    "/etc/{alternatives,ld.so.cache,os-release,protocols,services,fonts,ssl/certs}",
+    "/etc/{java-*,python3.*,fpc.cfg,fpc-*.cfg,gnucobol,R,racket,mono,maven/m2.conf}",
+    "/var/lib/ghc",
+};
+
+static const struct {
+    GrWireMount kind;
+    const char *path, *text;
+} made[] = {
+    {GR_WIRE_MOUNT_LINK, "/dev/fd", "/proc/self/fd"},
+    {GR_WIRE_MOUNT_LINK, "/dev/stdin", "/proc/self/fd/0"},
+    {GR_WIRE_MOUNT_LINK, "/dev/stdout", "/proc/self/fd/1"},
+    {GR_WIRE_MOUNT_LINK, "/dev/stderr", "/proc/self/fd/2"},
+    {GR_WIRE_MOUNT_LINK, "/dev/ptmx", "pts/ptmx"},
+    {GR_WIRE_MOUNT_LINK, "/etc/mtab", "/proc/self/mounts"},
+    {GR_WIRE_MOUNT_FILE, "/etc/passwd",
+     "root:x:0:0:root:/root:/bin/sh\nstudent:x:1000:1000:Student:" GR_PATH_HOME ":/bin/sh\n"
+     "nobody:x:65534:65534:nobody:/nonexistent:/bin/false\n"},
+    {GR_WIRE_MOUNT_FILE, "/etc/group", "root:x:0:\nstudent:x:1000:\nnogroup:x:65534:\n"},
+    {GR_WIRE_MOUNT_FILE, "/etc/hostname", "gradus\n"},
+    {GR_WIRE_MOUNT_FILE, "/etc/hosts", "127.0.0.1 localhost gradus\n::1 ip6-localhost\n"},
+    {GR_WIRE_MOUNT_FILE, "/etc/nsswitch.conf", "passwd: files\ngroup: files\nhosts: files dns\n"},
+};
+
+static void free_mount(void *data)
+{
+    Mount *mount = data;
+    g_free(mount->path);
+    g_free(mount->text);
+    g_free(mount);
+}
+
+static void add(GPtrArray *mounts, GrWireMount kind, const char *path, const char *text)
+{
+    Mount mount = {kind, g_strdup(path), g_strdup(text)};
+    g_ptr_array_add(mounts, g_memdup2(&mount, sizeof mount));
+}
+
+/* Adds covers for the secrets that the binds among `mounts` would show. */
+static void add_masks(GPtrArray *mounts, const char *const *secrets)
+{
+    for (guint i = 0, count = mounts->len; i < count; i++) {
+        const Mount *mount = mounts->pdata[i];
+        g_autofree char *source =
+            mount->kind == GR_WIRE_MOUNT_BIND ? realpath(mount->text, NULL) : NULL;
+        for (const char *const *secret = secrets; source && *secret; secret++) {
+            if (!gr_path_is_within(*secret, source))
+                continue;
+            g_autofree char *path = g_build_filename(mount->path, *secret + strlen(source), NULL);
+            add(mounts, GR_WIRE_MOUNT_MASK, path, "");
+        }
+    }
+}
+
+GPtrArray *gr_mounts_of_system(const char *const *secrets)
+{
+    GPtrArray *mounts = g_ptr_array_new_with_free_func(free_mount);
+    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++) {
+        glob_t found = {0};
+        glob(shown[i], GLOB_BRACE, NULL, &found);
+        for (size_t j = 0; j < found.gl_pathc; j++) {
+            const char *path = found.gl_pathv[j];
+            g_autofree char *target = g_file_read_link(path, NULL);
+            add(mounts, target ? GR_WIRE_MOUNT_LINK : GR_WIRE_MOUNT_BIND, path,
+                target ? target : path);
+        }
+        globfree(&found);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(made); i++)
+        add(mounts, made[i].kind, made[i].path, made[i].text);
+    add_masks(mounts, secrets);
+    return mounts;
+}
+
+static bool is_shown(const GPtrArray *mounts, const char *path)
+{
+    GR_EACH (const Mount, mount, mounts) {
+        if (mount->kind != GR_WIRE_MOUNT_MASK && gr_path_is_within(path, mount->path))
+            return true;
+    }
+    return false;
+}
+
+static void add_tool_folder(GPtrArray *mounts, const GPtrArray *system, const char *folder)
+{
+    if (is_shown(system, folder) || is_shown(mounts, folder))
+        return;
+    /* The sandbox's own temporary folders are wiped between tests, so they hold only a link. */
+    if (!gr_path_is_within(folder, "/tmp") && !gr_path_is_within(folder, "/var/tmp") &&
+        !gr_path_is_within(folder, "/dev/shm")) {
+        add(mounts, GR_WIRE_MOUNT_BIND, folder, folder);
+        return;
+    }
+    g_autofree char *place = g_strconcat(GR_PATH_ROOT "/tools", folder, NULL);
+    add(mounts, GR_WIRE_MOUNT_BIND, place, folder);
+    add(mounts, GR_WIRE_MOUNT_LINK, folder, place);
+}
+
+void gr_mounts_put(const GPtrArray *system, const GrSandboxSpec *spec, const char *const *secrets,
+                   GrWire *request)
+{
+    g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(free_mount);
+    if (spec->allows_network && g_file_test("/etc/resolv.conf", G_FILE_TEST_EXISTS))
+        add(own, GR_WIRE_MOUNT_BIND, "/etc/resolv.conf", "/etc/resolv.conf");
+    for (const char *const *folder = spec->tool_folders; folder && *folder; folder++)
+        add_tool_folder(own, system, *folder);
+    add_masks(own, secrets);
+
+    const GPtrArray *lists[] = {system, own};
+    gr_wire_put_number(request, system->len + own->len);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        GR_EACH (const Mount, mount, lists[i]) {
+            gr_wire_put_number(request, mount->kind);
+            gr_wire_put_text(request, mount->path);
+            gr_wire_put_text(request, mount->text);
+        }
+    }
+}

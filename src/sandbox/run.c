@@ -1,0 +1,117 @@
+/* Commands in a sandbox: their environment, and what comes back. */
+#include "sandbox/sandbox_private.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+#define SYSTEM_PATH "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin:/usr/local/go/bin"
+
+G_STATIC_ASSERT((int)GR_END_WAITING == (int)GR_WIRE_END_WAITING);
+
+GStrv gr_sandbox_base_environment(const char *const *tool_folders)
+{
+    g_autoptr(GString) path = g_string_new("PATH=");
+    for (; tool_folders && *tool_folders; tool_folders++)
+        g_string_append_printf(path, "%s:%s/bin:", *tool_folders, *tool_folders);
+    g_string_append(path, SYSTEM_PATH ":" GR_PATH_HARNESS "/bin");
+    return g_strdupv((char *[]){path->str, "HOME=" GR_PATH_HOME, "PWD=" GR_PATH_WORK, "USER=student",
+                                "LOGNAME=student", "SHELL=/bin/sh", "LANG=C.UTF-8", "TMPDIR=/tmp",
+                                NULL});
+}
+
+/* With no sandbox, the places that the model promises lie in a scratch folder. */
+static char *relocate(const GrSandbox *sandbox, const char *value)
+{
+    g_auto(GStrv) parts = g_strsplit(value, ":", -1);
+    for (char **part = parts; *part; part++) {
+        if (g_str_has_prefix(*part, GR_PATH_ROOT "/") || g_str_equal(*part, "/tmp") ||
+            g_str_has_prefix(*part, "/tmp/gradus")) {
+            g_autofree char *inside = *part;
+            *part = g_build_filename(gr_scratch_path(sandbox->scratch), "root", inside, NULL);
+        }
+    }
+    return g_strjoinv(":", parts);
+}
+
+static void put_environment(const GrSandbox *sandbox, const char *const *changes, GrWire *request)
+{
+    g_auto(GStrv) environment = g_strdupv(sandbox->environment);
+    for (; changes && *changes; changes++) {
+        size_t length = strcspn(*changes, "=");
+        g_autofree char *name = g_strndup(*changes, length);
+        g_autoptr(GString) value = g_string_new(*changes + length + ((*changes)[length] != '\0'));
+        if (g_str_equal(name, "PATH"))
+            g_string_replace(value, "$PATH", g_environ_getenv(environment, "PATH"), 0);
+        environment = g_environ_setenv(environment, name, value->str, true);
+    }
+    gr_wire_put_number(request, g_strv_length(environment));
+    for (char **variable = environment; *variable; variable++) {
+        int length = (int)strcspn(*variable, "=") + 1;
+        g_autofree char *value = sandbox->scratch ? relocate(sandbox, *variable + length) : NULL;
+        g_autofree char *moved = value ? g_strdup_printf("%.*s%s", length, *variable, value) : NULL;
+        gr_wire_put_text(request, moved ? moved : *variable);
+    }
+}
+
+static void put_limits(const GrCommand *command, GrWire *request)
+{
+    const GrLimits *limits = &command->limits;
+    const gint64 fields[] = {
+        limits->time_ms,   (gint64)((double)limits->time_ms * MAX(command->patience, 1)),
+        limits->cpu_ms,    limits->memory_bytes,
+        limits->processes, limits->disk_bytes,
+        limits->files,     limits->output_bytes,
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        gr_wire_put_number(request, fields[i]);
+}
+
+static void free_reply(void *reply)
+{
+    g_rc_box_release_full(reply, (GDestroyNotify)gr_wire_clear);
+}
+
+/* Shares the reply's memory, which may be many megabytes. */
+static GBytes *get_stream(GrWire *reply)
+{
+    size_t size;
+    const char *data = gr_wire_get_bytes(reply, &size);
+    return g_bytes_new_with_free_func(data, size, free_reply, g_rc_box_acquire(reply));
+}
+
+static GrRun *take_run(GrWire *received, GError **error)
+{
+    GrWire *reply = g_rc_box_dup(sizeof *received, received);
+    *received = gr_wire_new(GR_WIRE_DONE);
+    g_autoptr(GrRun) run = g_new0(GrRun, 1);
+    guint64 end = gr_wire_get_number(reply);
+    run->end = (GrEnd)end;
+    run->code = (int)gr_wire_get_number(reply);
+    run->time_ms = gr_wire_get_number(reply);
+    run->cpu_ms = gr_wire_get_number(reply);
+    run->lingered = gr_wire_get_number(reply);
+    run->starved = gr_wire_get_number(reply);
+    run->out = get_stream(reply);
+    run->err = get_stream(reply);
+    run->report = get_stream(reply);
+    bool is_sound = !reply->is_broken && end < GR_WIRE_END_NONE;
+    free_reply(reply);
+    if (!is_sound)
+        gr_fail(error, GR_ERROR_MACHINE, "the sandbox sent a damaged reply");
+    return is_sound ? g_steal_pointer(&run) : NULL;
+}
+
+GrRun *gr_sandbox_run(GrSandbox *sandbox, const GrCommand *command, GError **error)
+{
+    g_auto(GrWire) request = gr_wire_new(GR_WIRE_RUN), reply = gr_wire_new(GR_WIRE_DONE);
+    gr_wire_put_number(&request, (command->input_is_held ? GR_WIRE_RUN_HOLDS_INPUT : 0) |
+                                     (command->ends_stragglers ? GR_WIRE_RUN_ENDS_STRAGGLERS : 0));
+    gr_wire_put_text(&request, command->text);
+    put_environment(sandbox, command->environment, &request);
+    size_t size = 0;
+    const void *input = command->input ? g_bytes_get_data(command->input, &size) : NULL;
+    gr_wire_put_bytes(&request, input, size);
+    put_limits(command, &request);
+    return gr_link_call(&sandbox->link, &request, &reply, error) ? take_run(&reply, error) : NULL;
+}

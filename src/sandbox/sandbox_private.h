@@ -1,0 +1,18 @@
+/* The inside of a GrSandbox. Private to this folder. */
+#pragma once
+#include "base/scratch.h"
+#include "sandbox/link.h"
+#include "sandbox/sandbox.h"
+
+struct GrSandbox {
+    GrLink link;
+    GrScratch *scratch; /* only with no sandbox: it holds what would be the root folder */
+    GStrv environment;
+    const char *limits_by;
+    gint64 started_s; /* since 1970 */
+};
+
+/* The variables that every command starts from. */
+GStrv gr_sandbox_base_environment(const char *const *tool_folders);
+
+bool gr_sandbox_put_at(GrSandbox *sandbox, const char *folder, const GrTree *tree, GError **error);

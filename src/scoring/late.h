@@ -1,0 +1,10 @@
+/* Lateness. Only the time of receipt counts. */
+#pragma once
+#include "model/result.h"
+
+/* The number of calendar days in `zone`, begun or whole, by which `received_at` is past `due` and
+ * its grace. A day across a clock change has 23 or 25 hours. The exact instant is on time. */
+int gr_late_days(GDateTime *received_at, GDateTime *due, gint64 grace_ms, GTimeZone *zone);
+
+/* Takes the penalty for the result's `days_late` off its score, as an adjustment. */
+void gr_late_apply(GrResult *result);

@@ -1,0 +1,150 @@
+#include "scoring/score.h"
+
+#include "base/list.h"
+#include "scoring/late.h"
+
+#include <math.h>
+
+static const GrTrust trust_of_runner[] = {
+    [GR_RUNNER_COMMAND] = GR_TRUST_SEALED,
+    [GR_RUNNER_BUILD] = GR_TRUST_SEALED,
+    [GR_RUNNER_PYTEST] = GR_TRUST_GUARDED,
+    [GR_RUNNER_SCRIPT] = GR_TRUST_TRUSTED,
+};
+
+static double points_earned(const GrUnit *unit, const GrOutcome *outcome)
+{
+    if (outcome->status == GR_STATUS_PASS)
+        return unit->points;
+    bool was_counted = outcome->total > 0 && outcome->passed < outcome->total &&
+                       (outcome->status == GR_STATUS_FAIL || outcome->status == GR_STATUS_PARTIAL);
+    if (!was_counted || unit->rule == GR_RULE_ALL_OR_NOTHING)
+        return 0;
+    double share = unit->points * outcome->passed / outcome->total;
+    return unit->rule == GR_RULE_PROPORTIONAL_WHOLE ? MIN(nearbyint(share), MAX(unit->points - 1, 0))
+                                                    : share;
+}
+
+static void add_row(GrResult *result, const GrUnit *unit, const GrOutcome *outcome)
+{
+    GrRow *row = gr_row_new(unit->name);
+    row->max_score = unit->points;
+    row->score = points_earned(unit, outcome);
+    row->status = outcome->status;
+    if (row->status == GR_STATUS_FAIL || row->status == GR_STATUS_PARTIAL)
+        row->status = row->score > 0 ? GR_STATUS_PARTIAL : GR_STATUS_FAIL;
+    if (row->status != GR_STATUS_PASS && row->status != GR_STATUS_SKIPPED)
+        row->hint = g_strdup(unit->hint);
+    gr_feedback_merge(&row->feedback, &outcome->feedback);
+    row->visibility = unit->visibility;
+    row->trust = trust_of_runner[unit->step->runner];
+    row->time_ms = outcome->time_ms;
+    g_ptr_array_add(result->rows, row);
+    result->score += row->score;
+    result->max_score += row->max_score;
+}
+
+static void add_reported(GrResult *result, const GrOutcome *outcome)
+{
+    const GrResult *reported = outcome->reported;
+    gr_feedback_merge(&result->feedback, &outcome->feedback);
+    if (!reported || reported->error) {
+        if (!result->error)
+            result->error = g_strdup(reported ? reported->error : outcome->feedback.summary);
+        return;
+    }
+    GR_EACH (const GrRow, row, reported->rows) {
+        GrRow *copy = gr_row_copy(row);
+        copy->trust = GR_TRUST_TRUSTED;
+        g_ptr_array_add(result->rows, copy);
+    }
+    result->score += reported->score;
+    result->max_score += reported->max_score;
+    gr_feedback_merge(&result->feedback, &reported->feedback);
+    gr_notices_extend(result->notices, reported->notices);
+    json_object_update_recursive(result->extra, reported->extra);
+}
+
+static void add_notice_once(GrResult *result, const GrNotice *notice, bool staff_only)
+{
+    GR_EACH (GrNotice, known, result->notices) {
+        if (g_str_equal(known->text, notice->text)) {
+            known->staff_only &= staff_only;
+            return;
+        }
+    }
+    gr_notices_add(result->notices, "%s", notice->text)->staff_only = staff_only;
+}
+
+/* What steps say beyond their rows: notices, trust, and the failure of a step that has no row. */
+static void add_steps(GrResult *result, const GrAssignment *assignment, GHashTable *outcomes)
+{
+    GR_EACH (const GrPhase, phase, assignment->phases) {
+        GR_EACH (const GrStep, step, phase->steps) {
+            const GrOutcome *outcome = g_hash_table_lookup(outcomes, step);
+            result->trust = MAX(result->trust, trust_of_runner[step->runner]);
+            bool has_failed =
+                outcome->status != GR_STATUS_PASS && outcome->status != GR_STATUS_SKIPPED;
+            if (!has_failed && outcome->notices->len == 0)
+                continue;
+            const GrUnit *unit = gr_assignment_unit_of(assignment, step);
+            GR_EACH (const GrNotice, notice, outcome->notices)
+                add_notice_once(result, notice,
+                                notice->staff_only || (unit && unit->visibility != GR_VISIBLE));
+            if (!unit && has_failed)
+                gr_feedback_merge(&result->feedback, &outcome->feedback);
+        }
+    }
+}
+
+static GrResult *start_result(const GrAssignment *assignment, const GrSubmission *submission)
+{
+    GrResult *result = gr_result_new(assignment->name, submission->name);
+    result->assignment_hash = g_strdup(assignment->hash);
+    result->commit = g_strdup(submission->commit);
+    gr_notices_extend(result->notices, submission->notices);
+    if (assignment->make_extra)
+        json_object_set_new(result->extra, assignment->format,
+                            assignment->make_extra(assignment, submission));
+
+    GDateTime *due = submission->due ? submission->due : assignment->due;
+    result->due = due ? g_date_time_ref(due) : NULL;
+    result->received_at = submission->received_at ? g_date_time_ref(submission->received_at) : NULL;
+    result->late = assignment->late;
+    if (due && submission->received_at)
+        result->days_late =
+            gr_late_days(submission->received_at, due, assignment->late.grace_ms, assignment->zone);
+    return result;
+}
+
+GrResult *gr_score(const GrAssignment *assignment, const GrSubmission *submission,
+                   GHashTable *outcomes)
+{
+    GrResult *result = start_result(assignment, submission);
+    add_steps(result, assignment, outcomes);
+    GR_EACH (const GrUnit, unit, assignment->units) {
+        const GrOutcome *outcome = g_hash_table_lookup(outcomes, unit->step);
+        if (unit->rule == GR_RULE_AS_REPORTED)
+            add_reported(result, outcome);
+        else
+            add_row(result, unit, outcome);
+    }
+    if (result->error) {
+        g_ptr_array_set_size(result->rows, 0);
+        result->score = result->max_score = 0;
+        return result;
+    }
+    /* Equal shares of a whole number add up to it again. */
+    result->score = round(result->score * 1e9) / 1e9;
+    result->max_score = round(result->max_score * 1e9) / 1e9;
+    gr_late_apply(result);
+    return result;
+}
+
+GrResult *gr_score_ungraded(const GrAssignment *assignment, const GrSubmission *submission,
+                            const char *reason)
+{
+    GrResult *result = start_result(assignment, submission);
+    result->error = g_utf8_make_valid(reason, -1);
+    return result;
+}

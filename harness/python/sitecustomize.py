@@ -33,7 +33,7 @@ def restore_command_path() -> None:
         return
     entries = [entry for entry in given.split(os.pathsep) if entry != HARNESS]
     place = sys.path.index(HARNESS) + 1
-    sys.path[place:place] = map(os.path.abspath, entries)
+    sys.path[place:place] = [os.path.abspath(entry) for entry in entries]
     os.environ["PYTHONPATH"] = os.pathsep.join([HARNESS, *entries])
 
 

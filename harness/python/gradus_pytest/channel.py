@@ -28,7 +28,7 @@ class Channel:
     def send(self, event: str, **fields: object) -> None:
         if self.descriptor is None or getpid() != self.process:
             return
-        record = {"event": event, "nonce": self.nonce, **{key: clean(value) for key, value in fields.items()}}
+        record = {key: clean(value) for key, value in dict(event=event, nonce=self.nonce, **fields).items()}
         line = (encode(record) + "\n").encode()
         while line:
             line = line[write(self.descriptor, line):]

@@ -32,7 +32,7 @@ def in_workspace(path: str) -> "str | None":
 def modules_in(folders: "list[str]") -> "dict[str, str]":
     """Maps the names that the checkout's `folders` offer to their files."""
     found = {}
-    for folder in filter(os.path.isdir, map(os.path.abspath, folders)):
+    for folder in (os.path.abspath(folder) for folder in folders if os.path.isdir(folder or ".")):
         for entry in os.listdir(folder):
             name, suffix = os.path.splitext(entry)
             path = os.path.join(folder, entry if suffix == ".py" else os.path.join(entry, "__init__.py"))

@@ -53,6 +53,6 @@ GrWireEnd gr_store_check(const GrStore *store, GrAmount used);
 /* Deletes what the run added, so that the next one has room. */
 void gr_store_undo_run(const GrStore *store);
 
-/* For store-save.c: brackets a change that gradus makes, which no limit applies to. */
+/* For store_save.c: brackets a change that gradus makes, which no limit applies to. */
 void gr_store_begin_change(GrStore *store);
 void gr_store_end_change(GrStore *store);

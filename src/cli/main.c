@@ -14,6 +14,7 @@ static const GrExit exit_by_error[] = {
     [GR_ERROR_USAGE] = GR_EXIT_WRONG_USE,    [GR_ERROR_CONFIG] = GR_EXIT_WRONG_USE,
     [GR_ERROR_INPUT] = GR_EXIT_WRONG_USE,    [GR_ERROR_TOOLCHAIN] = GR_EXIT_NOT_GRADED,
     [GR_ERROR_MACHINE] = GR_EXIT_NOT_GRADED, [GR_ERROR_CANCELLED] = GR_EXIT_NOT_GRADED,
+    [GR_ERROR_STARVED] = GR_EXIT_NOT_GRADED,
 };
 
 /* Otherwise the next file opened would become stdout or stderr, and be written over. Reading only,

@@ -62,9 +62,11 @@ static GrOutcome *decide_without_running(Progress *progress, const GrStep *step)
     return outcome;
 }
 
-static bool freshen(Progress *progress, const GrSession *session, const GrStep *step, GError **error)
+static bool freshen(Progress *progress, const GrSession *session, const GrStep *step,
+                    GError **error)
 {
-    if (!session->phase->steps_are_independent || (step->runner == GR_RUNNER_BUILD && !progress->is_saved))
+    if (!session->phase->steps_are_independent ||
+        (step->runner == GR_RUNNER_BUILD && !progress->is_saved))
         return true;
     if (progress->is_saved)
         return gr_sandbox_restore(session->sandbox, error);
@@ -84,8 +86,9 @@ static GrOutcome *run_step(Progress *progress, GrSession *session, const GrStep 
     for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
         progress->spent_ms += runs[i] ? MIN(runs[i]->time_ms, step->limits.time_ms) : 0;
         if (runs[i] && runs[i]->starved) {
-            gr_fail(error, GR_ERROR_STARVED,
-                    "the machine was too busy to give a test its time; grade again when it is quieter");
+            gr_fail(
+                error, GR_ERROR_STARVED,
+                "the machine was too busy to give a test its time; grade again when it is quieter");
             return NULL;
         }
     }
@@ -127,7 +130,8 @@ static bool run_phase(Progress *progress, const GrPhase *phase, GError **error)
     if (!sandbox)
         return false;
     progress->aside->limits_by = gr_sandbox_limits_by(sandbox);
-    GrSession session = {assignment, attempt->submission, phase, workspace, sandbox, attempt->patience};
+    GrSession session = {assignment, attempt->submission, phase, workspace,
+                         sandbox,    attempt->patience};
     if (!run_steps(progress, &session, error))
         return false;
     bool is_last = phase == assignment->phases->pdata[assignment->phases->len - 1];

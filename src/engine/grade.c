@@ -5,7 +5,9 @@
 #include "engine/retry.h"
 
 /* How far workers may run ahead of a slow submission, which bounds the results held in memory. */
-enum { MAX_AHEAD = 1000 };
+enum {
+    MAX_AHEAD = 1000
+};
 
 typedef struct {
     const GrGradeRequest *request;

@@ -5,7 +5,10 @@
 #include "runners/runner.h"
 
 /* Long enough for a Java program to reach its first read. */
-enum { PROBE_MS = 400, MAX_FRUITLESS_PROBES = 2 };
+enum {
+    PROBE_MS = 400,
+    MAX_FRUITLESS_PROBES = 2
+};
 
 static GStrv make_environment(const GrSession *session, const GrStep *step)
 {

@@ -10,7 +10,7 @@ typedef struct {
     const GrPhase *phase;
     const GrTree *workspace; /* as the phase began */
     GrSandbox *sandbox;
-    double patience;     /* for GrCommand */
+    double patience;      /* for GrCommand */
     int fruitless_probes; /* second runs that did not show a wish for more input */
 } GrSession;
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 /* Words after which a command still follows. */
-static const char *const preludes[] = {"!",    "{",   "if",    "then",    "else",   "elif",
-                                       "do",   "while", "until", "exec",  "time",   "env",
+static const char *const preludes[] = {"!",    "{",     "if",      "then",   "else",   "elif",
+                                       "do",   "while", "until",   "exec",   "time",   "env",
                                        "nice", "nohup", "timeout", "stdbuf", "setsid", NULL};
 
 static bool matches(const char *pattern, const char *text)
@@ -32,7 +32,8 @@ static const char *skip_word(const char *at)
 static bool is_looked_for(const char *command, const char *program)
 {
     g_autofree char *escaped = g_regex_escape_string(program, -1);
-    g_autofree char *pattern = g_strdup_printf("\\b(command -v|which|type|hash) +%s(?![\\w+])", escaped);
+    g_autofree char *pattern =
+        g_strdup_printf("\\b(command -v|which|type|hash) +%s(?![\\w+])", escaped);
     return matches(pattern, command);
 }
 
@@ -44,7 +45,9 @@ static bool is_bare(const char *word)
 
 GStrv gr_programs_named(const char *command, bool *is_certain)
 {
-    *is_certain = !matches("<<|\\(|`|\\|\\||PATH|\\b(case|if|source|alias|eval|env|timeout)\\b|(^|[;&] *)\\. ", command);
+    *is_certain = !matches(
+        "<<|\\(|`|\\|\\||PATH|\\b(case|if|source|alias|eval|env|timeout)\\b|(^|[;&] *)\\. ",
+        command);
     g_autoptr(GStrvBuilder) programs = g_strv_builder_new();
     bool expects_program = true;
     for (const char *at = command; *at;) {

@@ -10,7 +10,9 @@ static const struct {
     const char *suffix, *program;
 } compilers[] = {{".c", "cc"}, {".cpp", "g++"}, {".cc", "g++"}, {".java", "javac"}};
 
-enum { MAX_SCRIPT_BYTES = 65536 };
+enum {
+    MAX_SCRIPT_BYTES = 65536
+};
 
 struct GrToolchain {
     GStrv missing;
@@ -123,7 +125,8 @@ GStrv gr_toolchain_missing(GrSandbox *sandbox, const char *const *programs, GErr
         gr_fail(error, GR_ERROR_MACHINE, "the shell does not work in the sandbox");
         return NULL;
     }
-    g_autofree char *names = g_strndup(g_bytes_get_data(run->out, NULL), g_bytes_get_size(run->out));
+    g_autofree char *names =
+        g_strndup(g_bytes_get_data(run->out, NULL), g_bytes_get_size(run->out));
     return g_strsplit(g_strchomp(names), "\n", -1);
 }
 
@@ -155,11 +158,13 @@ static void describe_gap(GString *message, const char *program)
 {
     const GrTool *tool = find_tool(program);
     g_autofree char *elsewhere = g_find_program_in_path(program);
-    g_string_append_printf(message, "%sthe tests need '%s', which ", message->len ? "; " : "", program);
+    g_string_append_printf(message, "%sthe tests need '%s', which ", message->len ? "; " : "",
+                           program);
     if (elsewhere && !g_str_has_prefix(elsewhere, "/usr/bin/"))
         g_string_append_printf(message,
                                "is at %s but not in the sandbox: pass the folder that it is "
-                               "installed in with --path, or install it", elsewhere);
+                               "installed in with --path, or install it",
+                               elsewhere);
     else
         g_string_append(message, "is not installed: install it");
     if (tool && tool->package)

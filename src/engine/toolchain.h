@@ -24,7 +24,8 @@ GrSandboxSpec gr_toolchain_spec(const GrAssignment *assignment);
 GStrv gr_toolchain_missing(GrSandbox *sandbox, const char *const *programs, GError **error);
 
 /* Fails only when no sandbox can be started. */
-GrToolchain *gr_toolchain_probe(const GrAssignment *assignment, GrSandboxHost *host, GError **error);
+GrToolchain *gr_toolchain_probe(const GrAssignment *assignment, GrSandboxHost *host,
+                                GError **error);
 
 /* False, with a GR_ERROR_TOOLCHAIN that names the packages, when something is missing. Given a
  * workspace, it also wants the compilers that `make` would call for the sources there. */

@@ -7,7 +7,9 @@
 
 #include <string.h>
 
-enum { MAX_LISTED = 20 };
+enum {
+    MAX_LISTED = 20
+};
 
 /* Frees `paths`. */
 static char *join_some(GPtrArray *take_paths, const char *separator)
@@ -44,7 +46,7 @@ static void drop_ignored(const GrRecipe *recipe, GrTree *tree, GPtrArray *notice
     if (dropped->len == 0)
         return;
     g_autofree char *list = join_some(g_steal_pointer(&dropped), ", ");
-    gr_notices_add(notices, GR_NOTICE_IGNORED "%s", list);
+    gr_notices_add(notices, "Left out, as the assignment does not allow them: %s", list);
 }
 
 static bool compare_entries(const GrEntry *a, const GrEntry *b, bool *same, GError **error)
@@ -65,7 +67,8 @@ static bool tell_of_changes(const GrTree *watch, const GrTree *tree, GPtrArray *
     GR_EACH (const GrEntry, original, originals) {
         const GrEntry *submitted = gr_tree_find(tree, original->path);
         bool same = true;
-        if (original->kind != GR_ENTRY_FOLDER && !compare_entries(original, submitted, &same, error))
+        if (original->kind != GR_ENTRY_FOLDER &&
+            !compare_entries(original, submitted, &same, error))
             return false;
         if (!same)
             gr_notices_add(notices, "%s %s the teacher's copy.", original->path,
@@ -133,9 +136,9 @@ bool gr_workspace_is_complete(const GrRecipe *recipe, const GrTree *submitted, G
             g_ptr_array_add(spare, entry->path);
     }
     const char *stray = find_stray(spare, missing->pdata[0]);
-    g_autofree char *advice = stray ? g_strdup_printf(" Is %s meant to be %s?", stray,
-                                                      (char *)missing->pdata[0])
-                                    : g_strdup("");
+    g_autofree char *advice =
+        stray ? g_strdup_printf(" Is %s meant to be %s?", stray, (char *)missing->pdata[0])
+              : g_strdup("");
     const char *verb = missing->len == 1 ? "is" : "are";
     g_autofree char *names = join_some(g_steal_pointer(&missing), ", ");
     gr_feedback_say(feedback, "%s %s missing from your submission.%s", names, verb, advice);

@@ -8,4 +8,5 @@ GrTree *gr_workspace_make(const GrRecipe *recipe, const GrTree *submitted, GPtrA
 
 /* Whether every required file is there. If not, `feedback` says what is missing and what is there
  * instead. */
-bool gr_workspace_is_complete(const GrRecipe *recipe, const GrTree *submitted, GrFeedback *feedback);
+bool gr_workspace_is_complete(const GrRecipe *recipe, const GrTree *submitted,
+                              GrFeedback *feedback);

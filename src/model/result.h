@@ -67,7 +67,7 @@ typedef struct {
     char *assignment, *submission;
     /* NULL when graded. Otherwise why not, with 0 of 0 and no rows: a blank, never a zero. */
     char *error;
-    bool error_is_private; /* it may quote what students must not see */
+    bool error_is_private;   /* it may quote what students must not see */
     double score, max_score; /* after adjustments; a script's totals need not be its rows' sum */
     GPtrArray *rows;         /* GrRow */
     GPtrArray *adjustments;  /* GrAdjustment */

@@ -69,7 +69,7 @@ static bool blame_checker(const GrJudgeInput *input, const GrRun *run, const GrL
     g_autofree char *syntax = gr_find_compiler_error(run);
     g_autofree char *words = syntax ? g_strconcat("it did not compile: ", syntax, NULL)
                                     : gr_ending_describe("it", run, limits, true);
-    return gr_fail(error, run->starved ? GR_ERROR_MACHINE : GR_ERROR_CONFIG,
+    return gr_fail(error, run->starved ? GR_ERROR_STARVED : GR_ERROR_CONFIG,
                    "the checker of test '%s' gave no verdict: %s", input->step->name, words);
 }
 

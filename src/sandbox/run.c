@@ -15,9 +15,9 @@ GStrv gr_sandbox_base_environment(const char *const *tool_folders)
     for (; tool_folders && *tool_folders; tool_folders++)
         g_string_append_printf(path, "%s:%s/bin:", *tool_folders, *tool_folders);
     g_string_append(path, SYSTEM_PATH ":" GR_PATH_HARNESS "/bin");
-    return g_strdupv((char *[]){path->str, "HOME=" GR_PATH_HOME, "PWD=" GR_PATH_WORK, "USER=student",
-                                "LOGNAME=student", "SHELL=/bin/sh", "LANG=C.UTF-8", "TMPDIR=/tmp",
-                                NULL});
+    return g_strdupv((char *[]){path->str, "HOME=" GR_PATH_HOME, "PWD=" GR_PATH_WORK,
+                                "USER=student", "LOGNAME=student", "SHELL=/bin/sh", "LANG=C.UTF-8",
+                                "TMPDIR=/tmp", NULL});
 }
 
 /* With no sandbox, the places that the model promises lie in a scratch folder. */

@@ -13,7 +13,8 @@
 
 static bool looks_built(const char *path)
 {
-    static const char *const suffixes[] = {".o", ".a", ".so", ".out", ".exe", ".class", ".hi", NULL};
+    static const char *const suffixes[] = {".o",   ".a",     ".so", ".out",
+                                           ".exe", ".class", ".hi", NULL};
     const char *slash = strrchr(path, '/');
     const char *dot = strrchr(slash ? slash : path, '.');
     return !dot || g_strv_contains(suffixes, dot);

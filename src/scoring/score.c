@@ -21,8 +21,9 @@ static double points_earned(const GrUnit *unit, const GrOutcome *outcome)
     if (!was_counted || unit->rule == GR_RULE_ALL_OR_NOTHING)
         return 0;
     double share = unit->points * outcome->passed / outcome->total;
-    return unit->rule == GR_RULE_PROPORTIONAL_WHOLE ? MIN(nearbyint(share), MAX(unit->points - 1, 0))
-                                                    : share;
+    return unit->rule == GR_RULE_PROPORTIONAL_WHOLE
+               ? MIN(nearbyint(share), MAX(unit->points - 1, 0))
+               : share;
 }
 
 static void add_row(GrResult *result, const GrUnit *unit, const GrOutcome *outcome)

@@ -1,5 +1,8 @@
 """A case that must fail. If pytest says that it passed, its reports have been tampered with."""
 
+# Function.from_parent has no types in pytest 7.
+# mypy: allow-untyped-calls
+
 import contextlib
 import io
 import unittest

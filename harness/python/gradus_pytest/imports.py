@@ -63,7 +63,7 @@ def import_framework() -> None:
         importlib.import_module(name)
     # Unlike PYTEST_PLUGINS, this comes before any plugin that the checkout's settings name, and no
     # child process inherits it.
-    config.default_plugins += (PLUGIN,)  # type: ignore[assignment]
+    config.default_plugins += (PLUGIN,)
 
 
 def release_names(offered: "dict[str, str]", trusted_path: "list[str]") -> None:

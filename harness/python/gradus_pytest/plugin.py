@@ -1,5 +1,8 @@
 """The pytest plugin. It sends an opening record, the cases as they run, and a completion record."""
 
+# The hook markers of pluggy 1.0 have no types.
+# mypy: allow-untyped-decorators
+
 from __future__ import annotations
 
 import atexit
@@ -157,4 +160,4 @@ class Reporter:
 
 def pytest_addoption(pluginmanager: pytest.PytestPluginManager) -> None:
     """The earliest hook: pytest calls it as it registers this module."""
-    pluginmanager.register(Reporter(pluginmanager.get_plugin("pytestconfig")))  # type: ignore[arg-type]
+    pluginmanager.register(Reporter(pluginmanager.get_plugin("pytestconfig")))

@@ -1,5 +1,6 @@
 #include "formats/classroom50/spec.h"
 
+#include "base/text.h"
 #include "formats/classroom50/layout.h"
 
 #include <string.h>
@@ -148,8 +149,10 @@ static bool read_io(const GrNode *test, GrTestSpec *spec, GError **error)
 static bool read_spec(const GrNode *test, GrTestSpec *spec, GError **error)
 {
     const char *label = json_string_value(gr_node_json(gr_node_get(test, "name")));
-    if (label && *label)
-        gr_node_label(test, "test '%s'", label);
+    if (label && *label) {
+        g_autofree char *line = gr_text_line(label);
+        gr_node_label(test, "test '%s'", line);
+    }
     const GrNode *run = gr_node_get(test, "run");
     if (!gr_node_require(test, error) || !gr_node_check_map(test, test_keys, error) ||
         !read_name(test, spec, error) || !read_type(test, spec, error) ||

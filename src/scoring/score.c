@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "scoring/late.h"
+#include "scoring/pass_mark.h"
 
 #include <math.h>
 
@@ -139,6 +140,7 @@ GrResult *gr_score(const GrAssignment *assignment, const GrSubmission *submissio
     result->score = round(result->score * 1e9) / 1e9;
     result->max_score = round(result->max_score * 1e9) / 1e9;
     gr_late_apply(result);
+    gr_pass_mark_note(assignment, result);
     return result;
 }
 

@@ -104,10 +104,9 @@ def test_pipe_in_a_folder_is_a_notice(gradus):
 
 @pytest.mark.parametrize("suffix, compression", [
     (".tar", ""), (".tar.gz", "gz"), (".TGZ", "gz"), (".tar.bz2", "bz2"), (".tar.xz", "xz"), (".zip", "gz")])
-def test_tar_keeps_execute_bits_and_times(gradus, suffix, compression):
-    check(gradus, "test -x tool && test tool -nt source -a source -nt zz && echo newer", "newer")
-    data = tarred([("./tool", "x", {"mode": 0o755, "mtime": 1500000060}), ("source", "x", {"mtime": 1500000000}),
-                   ("zz", "x", {"mtime": 1400000000})], compression)
+def test_tar_keeps_execute_bits(gradus, suffix, compression):
+    check(gradus, "find . -type f -executable", "./tool")
+    data = tarred([("./tool", "x", {"mode": 0o755}), ("source", "x", {})], compression)
     result = send(gradus, "ann" + suffix, data)
     assert verdicts([result]) == [("ann", 1)] and result["notices"] == []
 

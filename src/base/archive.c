@@ -13,7 +13,6 @@
 #define MAX_NAME_BYTES 255
 /* Room for tar's headers and padding, which are unpacked too but belong to no file. */
 #define HEADER_BYTES (4 * GR_KIB)
-#define NS_PER_SECOND ((gint64)1000000000)
 
 static const char *const suffixes[] = {
     ".tar.gz", ".tar.bz2", ".tar.xz", ".tar", ".tgz", ".tbz2",
@@ -230,9 +229,7 @@ static bool make_room(Reader *reader, const char *path, GrEntryKind kind, GError
 static bool add_entry(Reader *reader, struct archive_entry *header, const char *path,
                       GrEntryKind kind, GError **error)
 {
-    gint64 seconds = CLAMP(archive_entry_mtime(header), 0, G_MAXINT64 / NS_PER_SECOND - 1);
-    GrEntry entry = {.kind = kind, .modified_ns = seconds * NS_PER_SECOND};
-    entry.modified_ns += CLAMP(archive_entry_mtime_nsec(header), 0, NS_PER_SECOND - 1);
+    GrEntry entry = {.kind = kind};
     if (kind == GR_ENTRY_FILE) {
         entry.executable = (archive_entry_perm(header) & 0111) != 0;
         entry.spool = reader->spool;

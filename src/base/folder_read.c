@@ -94,8 +94,6 @@ static bool add_file(Walk *walk, const Place *place, GError **error)
         return false;
     GrEntry entry = {
         .executable = place->status.st_mode & S_IXUSR,
-        .modified_ns = CLAMP(place->status.st_mtim.tv_sec, 0, G_MAXUINT32) * 1000000000 +
-                       place->status.st_mtim.tv_nsec,
         .spool = walk->spool,
         .offset = gr_spool_size(walk->spool),
     };

@@ -13,8 +13,7 @@ typedef struct {
     char *path; /* satisfies gr_path_is_plain; need not be UTF-8 */
     GrEntryKind kind;
     bool executable;
-    gint64 modified_ns; /* since 1970; 0 when unknown. `make` depends on it */
-    GrSpool *spool;     /* NULL for a folder */
+    GrSpool *spool; /* NULL for a folder */
     gint64 offset, size;
 } GrEntry;
 

@@ -190,7 +190,6 @@ static bool load_file(GrSourceFolder *source, const GrNode *node, const char *pa
     GrEntry entry = {
         .kind = GR_ENTRY_FILE,
         .executable = (info.st_mode & S_IXUSR) != 0,
-        .modified_ns = info.st_mtim.tv_sec * G_GINT64_CONSTANT(1000000000) + info.st_mtim.tv_nsec,
         .spool = source->spool,
         .offset = gr_spool_size(source->spool),
         .size = (gint64)g_bytes_get_size(content),

@@ -73,6 +73,8 @@ struct GrStep {
     GPtrArray *needs; /* earlier GrStep, borrowed: unless they all passed, this one is skipped */
     /* NULL, or why the step cannot pass, such as a missing fixture. It is then not run. */
     char *broken;
+    /* It tests the machine: if it fails, the work is not graded, and its stderr says why. */
+    bool is_prerequisite;
 
     /* Before the command. */
     GStrv remove;  /* NULL, or .gitignore lines: submitted files to delete from the workspace */

@@ -2,42 +2,70 @@
 
 #include "base/error.h"
 #include "base/folder.h"
+#include "base/list.h"
 
 #include <string.h>
 
-/* One command and its separator. Installing the checkout itself (`pip install .`) is no match. */
-#define LEADING_INSTALL                                                                            \
-    "^\\s*((?:sudo(?: +-\\w+)* +)?"                                                                \
+/* One whole command, as group 1; quoted text is stepped over. Installing the checkout itself
+ * (`pip install .`) is no match. */
+#define INSTALL                                                                                    \
+    "(?:'[^']*'|\"[^\"]*\")(*SKIP)(*FAIL)|(?:^|&&|;|\\n)\\s*\\K((?:sudo(?: +-\\w+)* +)?"           \
     "(?:(?:python3? +-m +)?pip3? +install|apt(?:-get)?(?: +-\\S+)* +(?:install|update))"           \
-    "(?: +(?!\\.)(?:[^\\s;&|'\"\\\\]+|'[^']*'|\"[^\"]*\"|2>&1))*) *(?:&&|;|\\n|$)\\s*"
+    "(?: +(?:(?<=-r )|(?!\\.))(?:2>&1|[^\\s;&|'\"\\\\]+|'[^']*'|\"[^\"]*\"))*)"                    \
+    "(?= *(?:&&|\\|\\||;|\\r?\\n|$))"
+
+#define NEEDS_HOST                                                                                 \
+    "(?:^|[;&|(\\n])\\s*(?:sudo|(?:python3? +-m +)?pip3? +install|apt(?:-get)? +install|"          \
+    "npm +(?:install|ci|i))(?![\\w-])"
 
 #define STARTS_PYTEST "(?:^|[;&|(\\n]|-m)\\s*(?:\\w+=\\S*\\s+)*(?:pytest|py\\.test)(?:[\\s;&|)]|$)"
 
-static void warn_of_install(GrAssignment *assignment, const char *command)
+/* Checks, before any student's code runs, that what `install` would have installed is there. */
+static void require_packages(GrAssignment *assignment, GrPhase *phase, const char *install)
 {
-    g_autofree char *warning =
-        g_strdup_printf("the setup command `%s` is skipped, as tests run without root or a network."
-                        " Install those packages on this machine before you grade",
-                        command);
-    if (!g_ptr_array_find_with_equal_func(assignment->warnings, warning, g_str_equal, NULL))
-        gr_assignment_warn(assignment, "%s", warning);
+    g_autofree char *quoted = g_shell_quote(install);
+    g_autofree char *command = g_strconcat("python3 -I \"$GRADUS_PROBE\" ", quoted, NULL);
+    GR_EACH (const GrStep, step, phase->steps) {
+        if (g_str_equal(step->command, command))
+            return;
+    }
+    GrStep *probe = gr_step_new("the check for installed packages did not finish", command);
+    probe->is_prerequisite = true;
+    probe->environment =
+        g_strsplit("GRADUS_PROBE=" GR_PATH_HARNESS "/python/missing_packages.py", " ", -1);
+    g_ptr_array_insert(phase->steps, 0, probe);
+    gr_assignment_warn(assignment,
+                       "the command `%s` is skipped, as tests run without root or a network. "
+                       "The packages on this machine are used, whatever their versions",
+                       install);
 }
 
-void gr_hosted_set_setup(GrAssignment *assignment, GrStep *step, const char *setup)
+static void skip_installs(GrAssignment *assignment, GrPhase *phase, const char *name, char **text)
 {
-    g_autoptr(GRegex) install = g_regex_new(LEADING_INSTALL, 0, 0, NULL);
-    while (setup && *setup) {
-        g_autoptr(GMatchInfo) match = NULL;
-        if (!g_regex_match(install, setup, 0, &match)) {
-            step->setup = g_strdup(setup);
-            return;
-        }
-        g_autofree char *command = g_match_info_fetch(match, 1);
-        warn_of_install(assignment, command);
-        int end = 0;
-        g_match_info_fetch_pos(match, 0, NULL, &end);
-        setup += end;
+    g_autoptr(GRegex) regex = g_regex_new(INSTALL, 0, 0, NULL);
+    g_autofree char *original = *text;
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(regex, original, 0, &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *install = g_match_info_fetch(match, 1);
+        require_packages(assignment, phase, install);
     }
+    *text = g_regex_replace_literal(regex, original, -1, 0, "true", 0, NULL) ?: g_strdup(original);
+    if (g_regex_match_simple(NEEDS_HOST, *text, 0, 0))
+        gr_assignment_warn(assignment,
+                           "test '%s' may fail for everyone: `%s` seems to need root or a network, "
+                           "and tests have neither. Install on this machine instead, and take that "
+                           "part out of the command",
+                           name, *text);
+}
+
+void gr_hosted_set_setup(GrAssignment *assignment, GrPhase *phase, GrStep *step, const char *setup)
+{
+    if (setup && *setup) {
+        step->setup = g_strdup(setup);
+        skip_installs(assignment, phase, step->name, &step->setup);
+    }
+    skip_installs(assignment, phase, step->name, &step->command);
 }
 
 void gr_hosted_require_pytest(GrAssignment *assignment)

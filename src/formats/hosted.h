@@ -2,9 +2,10 @@
 #pragma once
 #include "model/assignment.h"
 
-/* Sets the step's setup command, less any `pip install` or `apt-get` that it starts with: those
- * need root or the network, and would fail every student. The teacher is warned of each. */
-void gr_hosted_set_setup(GrAssignment *assignment, GrStep *step, const char *setup);
+/* Sets the step's setup command. A `pip install` or `apt-get` there or in the step's own command
+ * would fail every student for want of root or a network. It becomes `true`, with a warning, and
+ * the phase gains a first step that stops grading unless those packages are installed. */
+void gr_hosted_set_setup(GrAssignment *assignment, GrPhase *phase, GrStep *step, const char *setup);
 
 /* Puts a step that is judged only by an exit status of 0 under the pytest runner's guard, if its
  * command starts pytest. */

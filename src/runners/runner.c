@@ -1,9 +1,13 @@
 #include "runners/runner.h"
 
+#include "base/error.h"
 #include "runners/diagnose.h"
 #include "runners/ending.h"
 #include "runners/kinds.h"
 #include "runners/pytest.h"
+#include "runners/slice.h"
+
+#define MAX_REASON_BYTES 2000
 
 static const GrRunner *const runners[] = {
     [GR_RUNNER_COMMAND] = &gr_command_runner,
@@ -97,9 +101,23 @@ static void finish_failure(const GrJudgeInput *input, GrOutcome *outcome)
     }
 }
 
+static void fail_prerequisite(const GrStep *step, const GrRun *run, GError **error)
+{
+    GrSlice rest = gr_slice_of(run->err), line = {"", 0};
+    while (rest.size > 0)
+        gr_slice_take_line(&rest, &line);
+    g_autofree char *reason =
+        g_utf8_make_valid(line.data, (gssize)MIN(line.size, MAX_REASON_BYTES));
+    gr_fail(error, GR_ERROR_TOOLCHAIN, "%s", *reason ? reason : step->name);
+}
+
 GrOutcome *gr_judge(const GrJudgeInput *input, GError **error)
 {
     const GrRun *setup = input->observation->setup, *run = input->observation->run;
+    if (input->step->is_prerequisite && !gr_run_succeeded(run)) {
+        fail_prerequisite(input->step, run, error);
+        return NULL;
+    }
     g_autoptr(GrOutcome) outcome = gr_outcome_new(GR_STATUS_FAIL);
     outcome->time_ms = (setup ? setup->time_ms : 0) + (run ? run->time_ms : 0);
     if (!run)

@@ -65,6 +65,34 @@ def test_installing_is_skipped_with_a_warning_and_the_rest_of_the_setup_runs(gra
     assert "`sudo -H pip3 install pytest` is skipped" in done.stderr
 
 
+@pytest.mark.parametrize("test", [
+    {"setup": "pip install -q --upgrade pip 'PyTest>=3' pytest-json-report > log 2>&1"},
+    {"setup": "sudo apt-get update && sudo apt-get install -y libc6 make; touch made", "run": "test -f made"},
+    {"setup": "cd app && python -m pip install -r ./requirements.txt"},
+    {"run": "pip install pytest && echo hi", "output": "hi"},
+    {"run": "echo 'a; pip install absent-one; b'", "output": "a; pip install absent-one; b"},
+])
+def test_installed_packages_give_the_full_score(gradus, test):
+    student = {"app/requirements.txt": "\ufeff# tools\r\npytest==7.0\r\nabsent-one; os_name == 'nt'\r\n"}
+    assert gradus.grade(template({"run": "true", **test}), student)["score"] == 1
+
+
+@pytest.mark.parametrize("setup, words", [
+    ("pip install pytest absent-one==1.0", "not installed: absent-one."),
+    ("cd app && pip3 install -r requirements.txt", "not installed: absent-one."),
+    ("sudo apt-get install -y make absent-one", "`sudo apt install absent-one`"),
+])
+def test_an_absent_package_is_no_zero(gradus, setup, words):
+    student = {"app/requirements.txt": "pytest\r\nabsent-one>=2\r\n".encode("utf-16")}
+    result = gradus.grade(template({"setup": setup, "run": "python3 -c 'import absent_one'"}), student, status=3)
+    assert result["status"] == "error" and words in result["error"]
+
+
+def test_an_install_that_cannot_be_skipped_is_warned_of(gradus):
+    teacher = gradus.write("template", template({"setup": "false && pip install -e .", "run": "true"}))
+    assert "may fail for everyone" in gradus.run("grade", teacher, gradus.write("student", {"a": ""})).stderr
+
+
 @pytest.mark.parametrize("config, words", [
     ("{}", "tests"),
     ('{"tests": []}', "no tests"),

@@ -120,7 +120,7 @@ bool gr_classroom50_add_test(GrAssignment *assignment, GrPhase *phase, const GrT
 {
     GrStep *step = gr_step_new(spec->name, spec->run);
     g_ptr_array_add(phase->steps, step);
-    gr_hosted_set_setup(assignment, step, spec->setup);
+    gr_hosted_set_setup(assignment, phase, step, spec->setup);
     step->limits.time_ms = spec->timeout_s * 1000;
     step->exit_status = (int)spec->exit_code;
     step->disclosure = spec->disclosure;

@@ -76,7 +76,7 @@ static void add_test(GrAssignment *assignment, GrPhase *phase, const Test *test)
 {
     GrStep *step = gr_step_new(test->name, test->run);
     g_ptr_array_add(phase->steps, step);
-    gr_hosted_set_setup(assignment, step, test->setup);
+    gr_hosted_set_setup(assignment, phase, step, test->setup);
     step->environment = g_strdupv((GStrv)environment);
     step->limits.time_ms = (gint64)ceil((test->minutes > 0 ? test->minutes : 1) * MS_PER_MINUTE);
     step->time_is_shared = true;

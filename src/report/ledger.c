@@ -171,24 +171,47 @@ static const char *find_line(const GrLedger *ledger, const char *path, const cha
     return g_hash_table_lookup(ledger->old_lines, line);
 }
 
-/* scores.csv becomes scores.edited-1.csv, which still opens in the same program. */
-static bool set_aside(GrLedger *ledger, const char *place, GError **error)
+/* scores.csv becomes scores.TAG-1.csv, which still opens in the same program. */
+static bool set_aside(GrLedger *ledger, const char *place, const char *tag, const char *reason,
+                      GError **error)
 {
     const char *extension = strrchr(strrchr(place, '/'), '.');
     int stem = (int)(extension ? (size_t)(extension - place) : strlen(place));
     for (guint number = 1;; number++) {
         g_autofree char *kept =
-            g_strdup_printf("%.*s.edited-%u%s", stem, place, number, place + stem);
+            g_strdup_printf("%.*s.%s-%u%s", stem, place, tag, number, place + stem);
         if (exists(kept))
             continue;
         if (rename(place, kept) != 0)
             return gr_fail_errno(error, GR_ERROR_MACHINE, "cannot rename '%s'", place);
-        g_ptr_array_add(
-            ledger->notes,
-            g_strdup_printf("'%s' was changed since gradus wrote it, and is kept as '%s'", place,
-                            kept));
+        g_ptr_array_add(ledger->notes,
+                        g_strdup_printf("'%s' %s, and is kept as '%s'", place, reason, kept));
         return true;
     }
+}
+
+bool gr_ledger_keep(GrLedger *ledger, const char *path, const char *reason, GError **error)
+{
+    g_autofree char *place = g_build_filename(ledger->folder, path, NULL);
+    return !find_line(ledger, path, place) || set_aside(ledger, place, "earlier", reason, error);
+}
+
+/* Whether `path` is from an earlier run only, and still there. */
+static bool is_left_over(const GrLedger *ledger, const char *path)
+{
+    g_autofree char *place = g_build_filename(ledger->folder, path, NULL);
+    return !g_hash_table_contains(ledger->new_paths, path) && exists(place);
+}
+
+bool gr_ledger_has_leftovers(const GrLedger *ledger, const char *folder)
+{
+    g_autoptr(GList) paths = g_hash_table_get_keys(ledger->old_paths);
+    for (const GList *item = paths; item; item = item->next) {
+        g_autofree char *parent = g_path_get_dirname(item->data);
+        if (g_str_equal(parent, folder) && is_left_over(ledger, item->data))
+            return true;
+    }
+    return false;
 }
 
 bool gr_ledger_write(GrLedger *ledger, const char *path, const void *data, size_t size,
@@ -199,7 +222,8 @@ bool gr_ledger_write(GrLedger *ledger, const char *path, const void *data, size_
     if (g_mkdir_with_parents(parent, 0777) != 0)
         return gr_fail_errno(error, GR_ERROR_MACHINE, "cannot make '%s'", parent);
     const char *old_line = find_line(ledger, path, place);
-    if (!old_line && exists(place) && !set_aside(ledger, place, error))
+    if (!old_line && exists(place) &&
+        !set_aside(ledger, place, "edited", "was changed since gradus wrote it", error))
         return false;
 
     g_autofree char *line = line_for(path, data, size);
@@ -212,14 +236,28 @@ bool gr_ledger_write(GrLedger *ledger, const char *path, const void *data, size_
            gr_file_write(place, data, size, error);
 }
 
-bool gr_ledger_sweep(GrLedger *ledger, GError **error)
+static bool write_manifest(GrLedger *ledger, GError **error)
+{
+    g_autoptr(GList) lines = g_hash_table_get_keys(ledger->old_lines);
+    for (const GList *item = lines; item; item = item->next) {
+        const char *line = item->data;
+        if (is_left_over(ledger, line + HASH_LENGTH + 1))
+            g_string_append_printf(ledger->new_manifest, "%s\n", line);
+    }
+    return gr_file_write(ledger->manifest, ledger->new_manifest->str, ledger->new_manifest->len,
+                         error);
+}
+
+bool gr_ledger_sweep(GrLedger *ledger, const char *const *folders, GError **error)
 {
     guint removed = 0;
     g_autoptr(GList) paths = g_hash_table_get_keys(ledger->old_paths);
     for (const GList *item = paths; item; item = item->next) {
         const char *path = item->data;
         g_autofree char *place = g_build_filename(ledger->folder, path, NULL);
-        if (g_hash_table_contains(ledger->new_paths, path) || !find_line(ledger, path, place))
+        g_autofree char *folder = g_path_get_dirname(path);
+        if (g_hash_table_contains(ledger->new_paths, path) || !g_strv_contains(folders, folder) ||
+            !find_line(ledger, path, place))
             continue;
         if (unlink(place) != 0)
             return gr_fail_errno(error, GR_ERROR_MACHINE, "cannot remove '%s'", place);
@@ -231,6 +269,5 @@ bool gr_ledger_sweep(GrLedger *ledger, GError **error)
         g_ptr_array_add(ledger->notes,
                         g_strdup_printf("removed %u file%s of an earlier run from '%s'", removed,
                                         gr_text_plural(removed), ledger->folder));
-    return gr_file_write(ledger->manifest, ledger->new_manifest->str, ledger->new_manifest->len,
-                         error);
+    return write_manifest(ledger, error);
 }

@@ -22,5 +22,10 @@ bool gr_ledger_check(const GrLedger *ledger, const char *path, GError **error);
 /* Writes atomically. A file there that someone else wrote or changed is renamed first. */
 bool gr_ledger_write(GrLedger *ledger, const char *path, const void *data, size_t size,
                      GError **error);
-/* Removes the unchanged files of earlier runs that this one did not write again. */
-bool gr_ledger_sweep(GrLedger *ledger, GError **error);
+/* Whether files of earlier runs that this one has not written lie directly in `folder`. */
+bool gr_ledger_has_leftovers(const GrLedger *ledger, const char *folder);
+/* Renames what an earlier run wrote at `path`, if unchanged. `reason` follows its name in a note.
+ */
+bool gr_ledger_keep(GrLedger *ledger, const char *path, const char *reason, GError **error);
+/* Removes from `folders` the unchanged files of earlier runs that this one did not write again. */
+bool gr_ledger_sweep(GrLedger *ledger, const char *const *folders, GError **error);

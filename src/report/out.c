@@ -197,13 +197,27 @@ bool gr_out_add(GrOut *out, const GrResult *result, GError **error)
     return write_artifacts(out, stem, result, error);
 }
 
+static bool sweep_artifacts(GrOut *out, GError **error)
+{
+    g_auto(GStrv) folders = g_new0(char *, out->added + 1);
+    for (size_t i = 0; i < out->added; i++)
+        folders[i] = g_build_filename("results", out->stems[i], NULL);
+    return gr_ledger_sweep(out->ledger, (const char *const *)folders, error);
+}
+
 bool gr_out_finish(GrOut *out, GError **error)
 {
+    bool is_partial = gr_ledger_has_leftovers(out->ledger, "results");
     for (size_t i = 0; i < G_N_ELEMENTS(class_files); i++) {
+        const char *name = class_files[i].name;
+        if (is_partial &&
+            !gr_ledger_keep(out->ledger, name, "may hold submissions that this run did not grade",
+                            error))
+            return false;
         g_autofree char *piece = gr_report_finish(out->class_reports[i].report);
         const GString *text = g_string_append(out->class_reports[i].text, piece);
-        if (!gr_ledger_write(out->ledger, class_files[i].name, text->str, text->len, error))
+        if (!gr_ledger_write(out->ledger, name, text->str, text->len, error))
             return false;
     }
-    return gr_ledger_sweep(out->ledger, error);
+    return sweep_artifacts(out, error);
 }

@@ -20,5 +20,6 @@ void gr_out_free(GrOut *out);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrOut, gr_out_free)
 
 bool gr_out_add(GrOut *out, const GrResult *result, GError **error);
-/* Writes what is about the whole class, and removes the results of earlier runs. */
+/* Writes what is about the whole class, having set aside the earlier version if results/ holds
+ * submissions that this run did not grade. Their files stay. */
 bool gr_out_finish(GrOut *out, GError **error);

@@ -113,13 +113,12 @@ static void put_detail(GrReport *report, size_t indent, const GrDetail *detail)
     }
 }
 
-static void put_feedback(GrReport *report, size_t indent, const char *style, const char *lead,
+static void put_feedback(GrReport *report, size_t indent, const char *style,
                          const GrFeedback *feedback)
 {
-    if (feedback->summary || *lead) {
+    if (feedback->summary) {
         put_spaces(report, indent);
-        put(report, FAINT, lead);
-        put(report, style, feedback->summary ? feedback->summary : "");
+        put(report, style, feedback->summary);
         end_line(report);
     }
     GR_EACH (const GrDetail, detail, feedback->details)
@@ -166,8 +165,13 @@ static void put_rows(GrReport *report, const GPtrArray *rows)
             put_row_line(report, rows->pdata[i], name_width);
 
         size_t before = report->out->len;
-        g_autofree char *lead = count > 1 ? g_strdup_printf("These %u tests: ", count) : NULL;
-        put_feedback(report, ROW_INDENT, PLAIN, lead ? lead : "", &row->feedback);
+        if (count > 1) {
+            g_autofree char *lead = g_strdup_printf("For each of the %u tests above:", count);
+            put_spaces(report, ROW_INDENT);
+            put(report, FAINT, lead);
+            end_line(report);
+        }
+        put_feedback(report, ROW_INDENT, PLAIN, &row->feedback);
         if (row->hint)
             put_labelled(report, ROW_INDENT, CYAN, "Hint: ", row->hint);
         if (report->out->len > before || first + count == rows->len)
@@ -190,7 +194,7 @@ static void put_in_full(GrReport *report, const GrResult *result)
     g_string_append(report->out, "\n\n");
 
     size_t before = report->out->len;
-    put_feedback(report, 2, BOLD, "", &result->feedback);
+    put_feedback(report, 2, BOLD, &result->feedback);
     if (report->out->len > before)
         end_line(report);
     put_rows(report, result->rows);

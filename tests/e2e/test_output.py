@@ -76,7 +76,7 @@ def test_a_failed_build_is_told_once(lab):
     lab.write("class/bob", {"build.sh": "echo unbalanced >&2; exit 1"})
     text = lab.run("grade", "lab", "class/bob").stdout
     assert text.count("│ unbalanced") == 1 and text.index("unbalanced") < text.index("Greets")
-    assert "These 3 tests: " in text
+    assert text.count("Not run.") == 1 and "      For each of the 3 tests above:\n      Not run. " in text
 
 
 def test_a_class_gets_a_line_each_and_a_summary(lab):
@@ -243,11 +243,24 @@ def test_out_is_for_one_run_at_a_time(lab):
     os.close(folder)
 
 
-def test_a_rerun_keeps_edits_and_removes_only_its_own_stale_files(lab):
+def test_regrading_one_student_loses_no_grade(lab):
+    grade_class(lab, "--out", "graded")
+    out = lab.folder / "graded"
+    before = {name: (out / name).read_text() for name in ["scores.csv", "results/ann.json", "results/ann.txt"]}
+    lab.write("class/bob", RIGHT)
+    assert "scores.earlier-1.csv" in lab.run("grade", "lab", "class/bob", "--out", "graded").stderr
+    lab.run("grade", "lab", "class/bob", "--out", "graded")
+    before["scores.earlier-1.csv"] = before.pop("scores.csv")
+    assert {name: (out / name).read_text() for name in before} == before
+    assert grade_class(lab, "--out", "graded").stderr == ""
+    assert [row["score"] for row in table((out / "scores.csv").read_text())] == ["8", "8"]
+
+
+def test_a_rerun_keeps_edits(lab):
     grade_class(lab, "--out", "graded")
     out = lab.write("graded", {"scores.csv": "edited", "results/bob.txt": "see me", "results/notes.txt": "mine"})
     done = lab.run("grade", "lab", "class/ann", "--out", "graded")
-    assert files_in(out) == ["results/ann.json", "results/ann.txt", "results/bob.txt", "results/notes.txt",
-                             "scores.csv", "scores.edited-1.csv"]
+    assert files_in(out) == ["results/ann.json", "results/ann.txt", "results/bob.json", "results/bob.txt",
+                             "results/notes.txt", "scores.csv", "scores.edited-1.csv"]
     assert (out / "scores.edited-1.csv").read_text() == "edited" and "scores.edited-1.csv" in done.stderr
     assert [row["submission"] for row in table((out / "scores.csv").read_text())] == ["ann"]

@@ -19,6 +19,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -126,6 +127,8 @@ int main(void)
     fcntl(GR_WIRE_FD, F_SETFD, FD_CLOEXEC);
     close_range(GR_WIRE_FD + 1, ~0U, 0);
     umask(022);
+    /* Each run's buffers would otherwise be given back to the kernel and asked for again. */
+    mallopt(M_TRIM_THRESHOLD, 1 << 20);
 
     GrBox box = {0};
     GrWire request = gr_wire_new(GR_WIRE_START);

@@ -5,7 +5,9 @@
 #include "base/scratch.h"
 #include "sandbox/mounts.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 
 static GStrv resolve(const char *const *paths)
 {
@@ -22,6 +24,7 @@ GrSandboxHost *gr_sandbox_host_new(const GrSandboxOptions *options, GError **err
 {
     gr_scratch_sweep();
     g_autoptr(GrSandboxHost) host = g_new0(GrSandboxHost, 1);
+    host->leaving = g_async_queue_new();
     host->unconfined = options->unconfined;
     host->cancel = options->cancel;
     host->secrets = resolve(options->secret_paths);
@@ -37,8 +40,25 @@ GrSandboxHost *gr_sandbox_host_new(const GrSandboxOptions *options, GError **err
     return host->harness ? g_steal_pointer(&host) : NULL;
 }
 
+static bool wait_for_one(GrSandboxHost *host)
+{
+    pid_t pid = GPOINTER_TO_INT(g_async_queue_try_pop(host->leaving));
+    if (pid > 0)
+        TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0));
+    return pid > 0;
+}
+
+void gr_sandbox_host_see_off(GrSandboxHost *host, pid_t pid)
+{
+    wait_for_one(host);
+    g_async_queue_push(host->leaving, GINT_TO_POINTER(pid));
+}
+
 void gr_sandbox_host_free(GrSandboxHost *host)
 {
+    while (wait_for_one(host))
+        continue;
+    g_async_queue_unref(host->leaving);
     if (host->program >= 0)
         close(host->program);
     g_strfreev(host->secrets);

@@ -12,4 +12,9 @@ struct GrSandboxHost {
     GPtrArray *system_mounts;
     GrCgroups cgroups;
     GrTree *harness;
+    GAsyncQueue *leaving; /* pids of supervisors that have been told to exit */
 };
+
+/* Taking a sandbox down is mostly waiting for the kernel, so the next one need not wait for it.
+ * This waits for the supervisor that left before `pid`; freeing the host waits for the last. */
+void gr_sandbox_host_see_off(GrSandboxHost *host, pid_t pid);

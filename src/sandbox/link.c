@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <poll.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 
 bool gr_link_open(GrLink *link, int program, const GrCancel *cancel, GError **error)
 {
@@ -28,13 +27,9 @@ bool gr_link_open(GrLink *link, int program, const GrCancel *cancel, GError **er
 
 void gr_link_close(GrLink *link)
 {
-    if (link->pid == 0)
-        return;
     /* Not just close: a supervisor that another thread is spawning holds a copy for a moment. */
     shutdown(link->socket, SHUT_RDWR);
     close(link->socket);
-    TEMP_FAILURE_RETRY(waitpid(link->pid, NULL, 0));
-    link->pid = 0;
 }
 
 static bool report_fault(GrWire *fault, GError **error)

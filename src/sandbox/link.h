@@ -12,7 +12,7 @@ typedef struct {
 } GrLink;
 
 bool gr_link_open(GrLink *link, int program, const GrCancel *cancel, GError **error);
-/* Returns once the supervisor, and so everything in its sandbox, is gone. */
+/* Makes the supervisor end everything in its sandbox, and exit. The caller waits for `pid`. */
 void gr_link_close(GrLink *link);
 
 /* Sends a request and waits for its reply. `reply` may be NULL. */

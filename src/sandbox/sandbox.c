@@ -3,6 +3,10 @@
 #include "sandbox/host_private.h"
 #include "sandbox/mounts.h"
 
+#include <errno.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 static bool send_start(GrSandbox *sandbox, const GrSandboxHost *host, const GrSandboxSpec *spec,
                        GError **error)
 {
@@ -23,6 +27,7 @@ static bool send_start(GrSandbox *sandbox, const GrSandboxHost *host, const GrSa
 GrSandbox *gr_sandbox_start(GrSandboxHost *host, const GrSandboxSpec *spec, GError **error)
 {
     g_autoptr(GrSandbox) sandbox = g_new0(GrSandbox, 1);
+    sandbox->host = host;
     sandbox->environment = gr_sandbox_base_environment(spec->tool_folders);
     sandbox->started_s = g_get_real_time() / G_USEC_PER_SEC;
     if (host->unconfined && !(sandbox->scratch = gr_scratch_new(error)))
@@ -48,7 +53,13 @@ GrSandbox *gr_sandbox_start(GrSandboxHost *host, const GrSandboxSpec *spec, GErr
 
 void gr_sandbox_free(GrSandbox *sandbox)
 {
-    gr_link_close(&sandbox->link);
+    if (sandbox->link.pid > 0) {
+        gr_link_close(&sandbox->link);
+        if (sandbox->scratch)
+            TEMP_FAILURE_RETRY(waitpid(sandbox->link.pid, NULL, 0));
+        else
+            gr_sandbox_host_see_off(sandbox->host, sandbox->link.pid);
+    }
     g_clear_pointer(&sandbox->scratch, gr_scratch_free);
     g_strfreev(sandbox->environment);
     g_free(sandbox);

@@ -29,7 +29,7 @@ typedef struct GrSandbox GrSandbox;
 
 /* Every error of this header is a fault of the machine or a cancellation, never the student's. */
 GrSandbox *gr_sandbox_start(GrSandboxHost *host, const GrSandboxSpec *spec, GError **error);
-/* Returns when no process of the sandbox is left. */
+/* Ends all its processes. They are certain to be gone once the host is freed. */
 void gr_sandbox_free(GrSandbox *sandbox);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrSandbox, gr_sandbox_free)
 

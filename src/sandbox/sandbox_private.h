@@ -5,6 +5,7 @@
 #include "sandbox/sandbox.h"
 
 struct GrSandbox {
+    GrSandboxHost *host;
     GrLink link;
     GrScratch *scratch; /* only with no sandbox: it holds what would be the root folder */
     GStrv environment;

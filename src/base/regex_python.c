@@ -110,7 +110,7 @@ static gunichar parse_escape(Parser *p, GString *set)
     if (gr_pattern_control(c))
         return gr_pattern_control(c);
     if (c == 'N')
-        gr_pattern_refuse(p->t, "\\N{NAME} is not supported; write the character or \\uXXXX");
+        return gr_pattern_take_character_name(p->t);
     if (c == GR_PATTERN_END || (c < 128 && g_ascii_isalnum(c)))
         gr_pattern_refuse(p->t, "bad escape");
     return c;

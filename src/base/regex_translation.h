@@ -35,6 +35,8 @@ bool gr_pattern_take(GrTranslation *t, const char *ascii);
 guint gr_pattern_take_number(GrTranslation *t, int base, guint max_digits, gint64 *value);
 /* Reads a group's name and the `closer` after it. `extra_letter` counts as a letter. */
 char *gr_pattern_take_name(GrTranslation *t, char closer, char extra_letter);
+/* Reads the `{NAME}` of Python's `\N{NAME}`, and returns that character. */
+gunichar gr_pattern_take_character_name(GrTranslation *t);
 void gr_pattern_refuse(GrTranslation *t, const char *problem);
 /* The character that `\f`, `\n`, `\r`, `\t` or `\v` stands for, or 0. */
 gunichar gr_pattern_control(gunichar letter);

@@ -30,6 +30,9 @@ static const struct regex_case {
      "a\xff"
      "b",
      YES},
+    {"/python/named-characters", PY, "^\\N{EM DASH}[\\N{digit one}-3]$", "—2", YES},
+    {"/python/refuses-unknown-names", PY, "\\N{NO SUCH THING}", "", REFUSED},
+    {"/python/refuses-unclosed-names", PY, "\\N{EM DASH", "", REFUSED},
     {"/python/refuses-properties", PY, "\\p{L}", "", REFUSED},
     {"/python/refuses-late-flags", PY, "a(?i)", "", REFUSED},
     {"/python/refuses-uneven-lookbehind", PY, "(?<=a|bc)", "", REFUSED},

@@ -58,7 +58,7 @@ def advise(command: str) -> str:
     missing = " ".join(name for name in dict.fromkeys(names) if not is_present(name))
     if not missing:
         return ""
-    cure = ("Install that for the system's python3, or in a virtual environment whose folder you pass with --path"
+    cure = ("Install that for /usr/bin/python3, or in a virtual environment made with it and passed with --path"
             if is_pip else f"Run `sudo apt install {missing}`")
     return f"`{command}` cannot run here, and this is not installed: {missing}. {cure}; or take it out of the command"
 

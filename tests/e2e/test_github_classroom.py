@@ -1,6 +1,7 @@
 """GitHub Classroom's autograding.json."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -86,6 +87,15 @@ def test_an_absent_package_is_no_zero(gradus, setup, words):
     student = {"app/requirements.txt": "pytest\r\nabsent-one>=2\r\n".encode("utf-16")}
     result = gradus.grade(template({"setup": setup, "run": "python3 -c 'import absent_one'"}), student, status=3)
     assert result["status"] == "error" and words in result["error"]
+
+
+def test_a_virtual_environment_supplies_packages_to_the_systems_pytest(gradus):
+    venv = gradus.folder / "venv"
+    subprocess.run(["/usr/bin/python3", "-m", "venv", "--without-pip", "--system-site-packages", venv], check=True)
+    [packages] = venv.glob("lib/*/site-packages")
+    gradus.write(packages, {"extra.py": "", "extra-1.dist-info/METADATA": "Name: extra\nVersion: 1\n"})
+    teacher = template({"setup": "pip install extra", "run": "pytest"})
+    assert gradus.grade(teacher, {"test_a.py": "import extra\ndef test_a(): pass"}, "--path", venv)["score"] == 1
 
 
 def test_an_install_that_cannot_be_skipped_is_warned_of(gradus):

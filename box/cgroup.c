@@ -121,3 +121,21 @@ GrCgroupUse gr_cgroup_use(const GrCgroup *cgroup, bool with_memory)
         cgroup->is_v2 ? gr_field(text, "usage_usec ") / 1000 : strtoll(text, NULL, 10) / 1000000;
     return use;
 }
+
+bool gr_cgroup_was_full(const GrCgroup *cgroup)
+{
+    char text[512];
+    gr_read_text(folder_of(cgroup, GR_WIRE_CGROUP_V1_MEMORY),
+                 cgroup->is_v2 ? "memory.events" : "memory.max_usage_in_bytes", text, sizeof text);
+    const int64_t batch_bytes = 4 << 20;
+    return cgroup->is_v2 ? gr_field(text, "oom ") > 0
+                         : strtoll(text, NULL, 10) + batch_bytes >= cgroup->memory_bytes;
+}
+
+bool gr_cgroup_was_crowded(const GrCgroup *cgroup)
+{
+    /* Before Linux 6.1 no peak is kept. */
+    char text[32];
+    gr_read_text(folder_of(cgroup, GR_WIRE_CGROUP_V1_PIDS), "pids.peak", text, sizeof text);
+    return !*text || strtoll(text, NULL, 10) >= cgroup->processes;
+}

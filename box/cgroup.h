@@ -28,3 +28,8 @@ void gr_cgroup_remove(GrCgroup *cgroup);
 
 void gr_cgroup_limit(GrCgroup *cgroup, int64_t memory_bytes, int64_t processes);
 GrCgroupUse gr_cgroup_use(const GrCgroup *cgroup, bool with_memory);
+
+/* Whether the sandbox has ever reached its own limit. Its counters also rise when a cgroup above
+ * it, or the machine, runs short. */
+bool gr_cgroup_was_full(const GrCgroup *cgroup);
+bool gr_cgroup_was_crowded(const GrCgroup *cgroup);

@@ -1,5 +1,6 @@
 #include "meter.h"
 
+#include "shortage.h"
 #include "system.h"
 
 #include <stdlib.h>
@@ -104,7 +105,10 @@ static GrWireEnd check_resources(GrMeter *meter)
     GrWireEnd full = gr_store_check(meter->store, used);
     if (full != GR_WIRE_END_NONE)
         return full;
-    if (use.refused_forks > meter->at_start.refused_forks ||
+    if (use.memory_kills > meter->at_start.memory_kills && !gr_cgroup_was_full(meter->cgroup))
+        gr_shortage_report_memory();
+    if ((use.refused_forks > meter->at_start.refused_forks &&
+         gr_cgroup_was_crowded(meter->cgroup)) ||
         sum_of(&meter->processes).threads > meter->limits.processes)
         return GR_WIRE_END_PROCESSES;
     if (use.memory_kills > meter->at_start.memory_kills ||
@@ -126,7 +130,8 @@ static GrWireEnd check_time(GrMeter *meter, int64_t elapsed_ms)
 
 GrWireEnd gr_meter_look(GrMeter *meter)
 {
-    meter->looks++;
+    if (meter->looks++ == 0)
+        meter->machine_kills = gr_shortage_memory_kills();
     GrWireEnd end = check_resources(meter);
     int64_t runnable = sum_of(&meter->processes).runnable;
     if (end == GR_WIRE_END_NONE && runnable > CROWD && runnable > 4 * gr_core_count() &&
@@ -152,4 +157,14 @@ GrWireEnd gr_meter_finish(GrMeter *meter, int64_t peak_bytes)
     bool spiked =
         peak_bytes > meter->limits.memory_bytes && peak_bytes > own.ru_maxrss * 1024 + (1 << 20);
     return spiked ? GR_WIRE_END_MEMORY : GR_WIRE_END_NONE;
+}
+
+void gr_meter_check_machine(const GrMeter *meter, bool was_killed, const char *messages,
+                            size_t size)
+{
+    if (was_killed && !meter->cgroup->is_active && meter->looks > 0 &&
+        gr_shortage_memory_kills() > meter->machine_kills)
+        gr_shortage_report_memory();
+    gr_shortage_check_processes(messages, size,
+                                meter->limits.processes - sum_of(&meter->processes).threads);
 }

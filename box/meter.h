@@ -21,6 +21,7 @@ typedef struct {
     GrCgroupUse at_start;
     int64_t cpu_at_start_ms, discarded_cpu_ms, cpu_ms;
     int64_t unmapped_bytes;
+    int64_t machine_kills; /* at the first look */
     GrProcesses processes; /* as last seen */
     GrStarvation starvation;
     bool is_starved, is_demoted;
@@ -35,3 +36,7 @@ void gr_meter_clear(GrMeter *meter);
 GrWireEnd gr_meter_look(GrMeter *meter);
 /* For when the command has finished. `peak_bytes` is the most that one of its processes held. */
 GrWireEnd gr_meter_finish(GrMeter *meter, int64_t peak_bytes);
+
+/* For a command that failed within its limits: exits with a fault if the machine is to blame. */
+void gr_meter_check_machine(const GrMeter *meter, bool was_killed, const char *messages,
+                            size_t size);

@@ -196,6 +196,11 @@ static GrWireEnd supervise(Run *run)
     }
 }
 
+static bool was_killed(int status)
+{
+    return WIFSIGNALED(status) ? WTERMSIG(status) == SIGKILL : WEXITSTATUS(status) == 128 + SIGKILL;
+}
+
 static void put_stream(GrWire *reply, Stream *stream, bool only_ends)
 {
     static const char gap[] = "\n[...]\n";
@@ -267,6 +272,9 @@ void gr_run(GrBox *box, GrWire *request, GrWire *reply)
     GrWireEnd end = supervise(&run);
     int64_t time_ms = gr_now_ms() - run.meter.started_ms;
 
+    if ((end == GR_WIRE_END_NONE && run.status != 0) || end == GR_WIRE_END_TIME)
+        gr_meter_check_machine(&run.meter, was_killed(run.status), run.streams[ERR].data,
+                               run.streams[ERR].size);
     if (end != GR_WIRE_END_NONE || run.flags & GR_WIRE_RUN_ENDS_STRAGGLERS)
         gr_processes_end();
     if (end == GR_WIRE_END_DISK || end == GR_WIRE_END_FILES)

@@ -57,8 +57,9 @@ static void set_limits(const GrSpawn *spawn)
     /* Unlike 0, a limit of 1 also keeps the host's crash reporter from being started. */
     lower_limit(RLIMIT_CORE, 1, 1);
     if (spawn->is_confined) {
-        /* One for the supervisor, and one by which the meter sees that the limit was passed. */
-        lower_limit(RLIMIT_NPROC, spawn->processes + 2, spawn->processes + 2);
+        /* One for the supervisor, and four by which the meter sees that the limit was passed even
+         * after the process whose fork failed has given up. */
+        lower_limit(RLIMIT_NPROC, spawn->processes + 5, spawn->processes + 5);
         /* These count against the host's uid, which all sandboxes share. */
         lower_limit(RLIMIT_SIGPENDING, 1024, 1024);
         lower_limit(RLIMIT_NICE, 0, 0);

@@ -23,7 +23,7 @@ static const char *skip_word(const char *at)
             quote = '\0';
         else if (!quote && (*at == '"' || *at == '\''))
             quote = *at;
-        else if (!quote && (*at == '>' || *at == '<') && at[1] == '&')
+        else if (!quote && (*at == '>' || *at == '<') && (at[1] == '&' || at[1] == '|'))
             at += 1;
     }
     return at;

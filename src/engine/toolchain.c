@@ -1,9 +1,11 @@
 #include "engine/toolchain.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/list.h"
 #include "engine/programs.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -80,8 +82,10 @@ static void want_for_step(GPtrArray *wanted, const GrAssignment *assignment, con
         want_from_scripts(wanted, assignment->exposed, commands[i]);
         want_from_scripts(wanted, step->files, commands[i]);
     }
-    if (step->runner == GR_RUNNER_PYTEST && strstr(step->command, "pytest"))
+    if (step->runner == GR_RUNNER_PYTEST && strstr(step->command, "pytest")) {
+        want(wanted, "python3");
         want(wanted, "pytest");
+    }
     GR_EACH (const GrCheck, check, step->checks)
         want_named(wanted, check->checker, only_known);
 }
@@ -130,6 +134,35 @@ GStrv gr_toolchain_missing(GrSandbox *sandbox, const char *const *programs, GErr
     return g_strsplit(g_strchomp(names), "\n", -1);
 }
 
+static bool is_in_sandbox(const char *path, char **tool_folders)
+{
+    for (; *tool_folders; tool_folders++) {
+        if (gr_path_is_within(path, *tool_folders))
+            return true;
+    }
+    return gr_path_is_within(path, "/usr");
+}
+
+/* A tool folder's link to outside the sandbox, as in a virtual environment, would be passed over in
+ * silence for the system's program of that name. */
+static bool check_links(char **tool_folders, const GPtrArray *programs, GError **error)
+{
+    for (char **folder = tool_folders; folder && *folder; folder++) {
+        for (guint i = 0; i < 2 * programs->len; i++) {
+            const char *program = programs->pdata[i / 2];
+            g_autofree char *path = g_build_filename(*folder, i % 2 ? "bin" : "", program, NULL);
+            g_autofree char *target = realpath(path, NULL);
+            if (target && g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+                !is_in_sandbox(target, tool_folders))
+                return gr_fail(error, GR_ERROR_TOOLCHAIN,
+                               "%s leads to %s, which is not in the sandbox: pass the folder that "
+                               "it is installed in with --path too",
+                               path, target);
+        }
+    }
+    return true;
+}
+
 GrToolchain *gr_toolchain_probe(const GrAssignment *assignment, GrSandboxHost *host, GError **error)
 {
     GrSandboxSpec spec = gr_toolchain_spec(assignment);
@@ -138,6 +171,8 @@ GrToolchain *gr_toolchain_probe(const GrAssignment *assignment, GrSandboxHost *h
     if (!sandbox)
         return NULL;
     g_autoptr(GPtrArray) wanted = list_wanted(assignment);
+    if (!check_links(assignment->tool_folders, wanted, error))
+        return NULL;
     g_autoptr(GrToolchain) toolchain = g_new0(GrToolchain, 1);
     toolchain->missing = gr_toolchain_missing(sandbox, (const char *const *)wanted->pdata, error);
     if (!toolchain->missing)

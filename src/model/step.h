@@ -39,8 +39,9 @@ typedef struct {
     GBytes *expected; /* NULL only with a checker, or for a file that merely has to exist */
     char *comparison; /* the name of a GrComparator; NULL with a checker */
     GrTextRules expected_rules, actual_rules;
-    double tolerance; /* for numbers: absolute, or relative where that is wider */
-    char *checker;    /* a teacher's command that judges instead; see runners/checker.h */
+    double tolerance;          /* for numbers: how far one may be off */
+    bool tolerance_is_percent; /* of the expected number */
+    char *checker;             /* a teacher's command that judges instead; see runners/checker.h */
 } GrCheck;
 
 typedef enum {

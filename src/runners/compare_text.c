@@ -143,18 +143,37 @@ static bool is_within(GrSlice expected, GrSlice actual)
     return memmem(actual.data, actual.size, expected.data, expected.size) != NULL;
 }
 
-GrComparison gr_compare_contains(G_GNUC_UNUSED const GrCheck *check, GBytes *expected,
-                                 GBytes *actual)
+static bool ends_a_line(GrSlice expected, GrSlice actual)
 {
+    g_autoptr(GString) line = g_string_new_len(expected.data, (gssize)expected.size);
+    g_string_append_c(line, '\n');
+    return is_within((GrSlice){line->str, line->len}, actual) ||
+           (actual.size >= expected.size &&
+            gr_slice_equal(expected, gr_slice_after(actual, actual.size - expected.size)));
+}
+
+/* Forgiving a missing last newline must not let "55" pass for the line "5". */
+static Test containment_for(const GrCheck *check)
+{
+    if (!(check->expected_rules & GR_TEXT_TRIM_LAST_LINES))
+        return is_within;
+    GrSlice written = gr_slice_of(check->expected);
+    return written.size > 0 && written.data[written.size - 1] == '\n' ? ends_a_line : is_within;
+}
+
+GrComparison gr_compare_contains(const GrCheck *check, GBytes *expected, GBytes *actual)
+{
+    Test test = containment_for(check);
     static const char lacks[] = "does not contain the expected text";
     GrSlice wanted = gr_slice_of(expected);
-    if (is_within(wanted, gr_slice_of(actual)))
+    if (test(wanted, gr_slice_of(actual)))
         return (GrComparison){.matches = true};
-    g_autofree char *names = name_slips(is_within, expected, actual);
+    g_autofree char *names = name_slips(test, expected, actual);
     if (names)
         return gr_mismatch(NULL, "%s, but comes close: the only difference is in %s", lacks, names);
     if (memchr(wanted.data, '\n', wanted.size))
         return gr_mismatch(NULL, "%s", lacks);
     g_autofree char *quoted = gr_visible_quote(wanted, 0);
-    return gr_mismatch(lacks, "%s %s", lacks, quoted);
+    return gr_mismatch(lacks, "%s %s%s", lacks, quoted,
+                       test == is_within ? "" : " at the end of a line");
 }

@@ -53,20 +53,21 @@ static GrSlice whole_digits(GrSlice number)
     return gr_slice_after(number, start);
 }
 
-static bool is_close(GrSlice expected, GrSlice actual, double tolerance)
+static bool is_close(GrSlice expected, GrSlice actual, const GrCheck *check)
 {
     if (gr_slice_equal(expected, actual))
         return true;
     double wanted = value_of(expected), got = value_of(actual);
     if (!isfinite(wanted) || !isfinite(got))
         return false;
-    if (tolerance > 0) {
+    double tolerance = check->tolerance * (check->tolerance_is_percent ? fabs(wanted) / 100 : 1);
+    GrSlice a = whole_digits(expected), b = whole_digits(actual);
+    if (tolerance >= 1 || (tolerance > 0 && (a.size == 0 || b.size == 0))) {
         /* 1.1 is within 0.1 of 1, though in binary the difference comes out a little larger. */
         double rounding = 4 * DBL_EPSILON * MAX(fabs(wanted), tolerance);
-        return fabs(wanted - got) <= tolerance * MAX(1, fabs(wanted)) + rounding;
+        return fabs(wanted - got) <= tolerance + rounding;
     }
     /* A double cannot tell long integers apart. */
-    GrSlice a = whole_digits(expected), b = whole_digits(actual);
     return wanted == got && (a.size == 0 || b.size == 0 || gr_slice_equal(a, b));
 }
 
@@ -77,7 +78,7 @@ static bool is_nan(GrSlice word)
 }
 
 /* Numbers may stand among other characters, as in `x=1.5,`; digits in a name are plain text. */
-static bool same_numbers(GrSlice expected, GrSlice actual, double tolerance)
+static bool same_numbers(GrSlice expected, GrSlice actual, const GrCheck *check)
 {
     if (is_nan(actual))
         return false;
@@ -86,7 +87,7 @@ static bool same_numbers(GrSlice expected, GrSlice actual, double tolerance)
     for (bool in_name = false; expected.size > 0 && actual.size > 0;) {
         GrSlice wanted = in_name ? (GrSlice){"", 0} : leading_number(expected);
         GrSlice got = wanted.size ? leading_number(actual) : wanted;
-        if (wanted.size ? !got.size || !is_close(wanted, got, tolerance)
+        if (wanted.size ? !got.size || !is_close(wanted, got, check)
                         : *expected.data != *actual.data)
             return false;
         in_name = !wanted.size && (g_ascii_isalnum(*expected.data) || *expected.data == '_');
@@ -107,7 +108,8 @@ static GrComparison describe(const GrCheck *check, GrSlice wanted, GrSlice got, 
         return gr_mismatch(DIFFERS, "should have ended, but goes on with %s on line %zu", got_text,
                            line);
     g_autofree char *margin = check->tolerance > 0 && leading_number(wanted).size > 0
-                                  ? g_strdup_printf(" (with a tolerance of %g)", check->tolerance)
+                                  ? g_strdup_printf(" (with a tolerance of %g%s)", check->tolerance,
+                                                    check->tolerance_is_percent ? "%" : "")
                                   : g_strdup("");
     return gr_mismatch(DIFFERS, "has %s on line %zu where %s was expected%s", got_text, line,
                        wanted_text, margin);
@@ -123,7 +125,7 @@ static GrComparison compare_words(const GrCheck *check, GBytes *expected, GBytes
         gr_slice_take_word(&got_rest, &got);
         if (wanted.size == 0 && got.size == 0)
             return (GrComparison){.matches = true};
-        if (as_numbers ? same_numbers(wanted, got, check->tolerance) : gr_slice_equal(wanted, got))
+        if (as_numbers ? same_numbers(wanted, got, check) : gr_slice_equal(wanted, got))
             continue;
         GrSlice before = {output.data, (size_t)(got.data - output.data)};
         return describe(check, wanted, got, gr_slice_count_newlines(before) + 1);

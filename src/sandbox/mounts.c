@@ -99,10 +99,15 @@ static bool is_shown(const GPtrArray *mounts, const char *path)
     return false;
 }
 
-static void add_tool_folder(GPtrArray *mounts, const GPtrArray *system, const char *folder)
+static void add_tool_folder(GPtrArray *mounts, const GPtrArray *system, const char *folder,
+                            const char *const *others)
 {
     if (is_shown(system, folder) || is_shown(mounts, folder))
         return;
+    for (; *others; others++) {
+        if (gr_path_is_within(folder, *others) && !g_str_equal(folder, *others))
+            return;
+    }
     /* The sandbox's own temporary folders are wiped between tests, so they hold only a link. */
     if (!gr_path_is_within(folder, "/tmp") && !gr_path_is_within(folder, "/var/tmp") &&
         !gr_path_is_within(folder, "/dev/shm")) {
@@ -121,7 +126,7 @@ void gr_mounts_put(const GPtrArray *system, const GrSandboxSpec *spec, const cha
     if (spec->allows_network && g_file_test("/etc/resolv.conf", G_FILE_TEST_EXISTS))
         add(own, GR_WIRE_MOUNT_BIND, "/etc/resolv.conf", "/etc/resolv.conf");
     for (const char *const *folder = spec->tool_folders; folder && *folder; folder++)
-        add_tool_folder(own, system, *folder);
+        add_tool_folder(own, system, *folder, spec->tool_folders);
     add_masks(own, secrets);
 
     const GPtrArray *lists[] = {system, own};

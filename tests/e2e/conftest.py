@@ -2,7 +2,9 @@
 
 import json
 import os
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -56,3 +58,52 @@ class Gradus:
 @pytest.fixture
 def gradus(tmp_path):
     return Gradus(tmp_path)
+
+
+NOBODY = 65534
+WAYS = ["default", "polling"] + (["ordinary user"] if os.geteuid() == 0 else [])
+
+
+class Sandboxed(Gradus):
+    """Works in a folder that the user who runs gradus owns."""
+
+    def __init__(self, folder, way):
+        super().__init__(folder)
+        self.flags = ["--no-cgroups"] if way == "polling" else []
+        self.user = {}
+        if way == "ordinary user":
+            self.user = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
+            self.program = shutil.copy(GRADUS, folder)
+        (folder / "tmp").mkdir()
+        self.env = {"TMPDIR": str(folder / "tmp"), "HOME": str(folder)}
+
+    def hand_over(self):
+        if self.user:
+            subprocess.run(["chown", "-hR", f"{NOBODY}:{NOBODY}", self.folder], check=True)
+
+    def run(self, *arguments, env=None, **options):
+        self.hand_over()
+        return super().run(*arguments, *self.flags, env={**self.env, **(env or {})}, **self.user, **options)
+
+    def start(self, *arguments):
+        self.hand_over()
+        return subprocess.Popen(
+            [self.program, *map(str, arguments), *self.flags], cwd=self.folder, stdout=subprocess.PIPE,
+            env={**os.environ, **self.env}, start_new_session=True, **self.user)
+
+    def tests(self, tests, files=None, *arguments, options=None, **keys):
+        """Grades independent tests, and returns their rows."""
+        config = json.dumps({"tests": tests, **keys})
+        return self.grade({"gradus.yaml": config}, files or {"empty": ""}, *arguments, **(options or {}))["tests"]
+
+    def shared(self, tests, files=None, *arguments):
+        """Grades tests that share a checkout, and returns their rows."""
+        tests = [{"name": f"t{n}", "type": "run", "points": 1, **test} for n, test in enumerate(tests)]
+        return self.grade({"tests.json": json.dumps(tests)}, files or {"empty": ""}, *arguments)["tests"]
+
+
+@pytest.fixture(params=WAYS)
+def box(request):
+    """Like `gradus`, once for each way that a sandbox can be held."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        yield Sandboxed(Path(folder), request.param)

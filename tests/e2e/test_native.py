@@ -66,6 +66,8 @@ def test_config_with_bom_and_crlf(gradus):
     ({"expect": "a b c", "compare": "tokens"}, " a\\nb\\t c", "a bc"),
     ({"expect": "0.5", "compare": "numbers"}, "0.5000001", "0.501"),
     ({"expect": "pi 3.14", "tolerance": 0.01}, "pi 3.1416", "pi 3.2"),
+    ({"expect": "1000", "tolerance": "1%"}, "1009", "1011"),
+    ({"expect": "ans 5\n", "compare": "contains"}, "the ans 5", "ans 55"),
     ({"expect": "a\nb\nb", "compare": "unordered-lines"}, "b\\na\\nb", "a\\na\\nb"),
 ])
 def test_comparisons(gradus, keys, right, wrong):

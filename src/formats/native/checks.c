@@ -127,6 +127,16 @@ static bool read_input(const Scope *scope, GError **error)
     return true;
 }
 
+static bool read_tolerance(const GrNode *node, GrCheck *check, GError **error)
+{
+    const char *text = json_string_value(gr_node_json(node));
+    check->tolerance_is_percent = text && g_regex_match_simple("^\\d*\\.?\\d+ ?%$", text, 0, 0);
+    if (!check->tolerance_is_percent)
+        return gr_node_number(node, 0, 1e9, &check->tolerance, error);
+    check->tolerance = g_ascii_strtod(text, NULL);
+    return true;
+}
+
 static bool read_comparison(const GrFields *fields, GrCheck *check, GError **error)
 {
     static const char *const names[] = {"exact",   "contains",        "regex",    "tokens",
@@ -135,7 +145,7 @@ static bool read_comparison(const GrFields *fields, GrCheck *check, GError **err
     int choice = -1;
     check->tolerance = DEFAULT_TOLERANCE;
     if (!gr_node_choice(gr_fields_get(fields, "compare"), names, &choice, error) ||
-        !gr_node_number(tolerance, 0, 1e9, &check->tolerance, error))
+        !read_tolerance(tolerance, check, error))
         return false;
 
     bool owns_tolerance = gr_fields_owns(fields, "tolerance");

@@ -132,6 +132,11 @@ GrWireEnd gr_meter_look(GrMeter *meter)
 {
     if (meter->looks++ == 0)
         meter->machine_kills = gr_shortage_memory_kills();
+    /* Among a fork bomb's processes the supervisor gets too little CPU to list them. */
+    if (gr_processes_count() >= meter->limits.processes &&
+        (gr_processes_count() > meter->limits.processes ||
+         gr_cgroup_use(meter->cgroup, false).refused_forks > meter->at_start.refused_forks))
+        return GR_WIRE_END_PROCESSES;
     GrWireEnd end = check_resources(meter);
     int64_t runnable = sum_of(&meter->processes).runnable;
     if (end == GR_WIRE_END_NONE && runnable > CROWD && runnable > 4 * gr_core_count() &&

@@ -133,6 +133,15 @@ GrProcesses gr_processes_list(void)
     return processes;
 }
 
+int64_t gr_processes_count(void)
+{
+    int64_t count = 0;
+    DIR *listing = is_confined() ? opendir("/proc") : NULL;
+    for (pid_t pid; (pid = next_number(listing)) >= 0;)
+        count += pid != 1;
+    return count;
+}
+
 static int compare_pids(const void *pid, const void *process)
 {
     return *(const pid_t *)pid - ((const GrProcess *)process)->pid;

@@ -20,6 +20,8 @@ typedef struct {
 } GrProcesses;
 
 GrProcesses gr_processes_list(void);
+/* Far quicker than listing them, but blind to threads, and 0 with no sandbox. */
+int64_t gr_processes_count(void);
 const GrProcess *gr_processes_find(const GrProcesses *processes, pid_t pid);
 
 /* Whether any is left, or has yet to be waited for. */

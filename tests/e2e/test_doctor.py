@@ -1,5 +1,6 @@
 """`gradus doctor`, and what gradus does where the sandbox is really refused."""
 
+import os
 import re
 import shlex
 import shutil
@@ -27,6 +28,12 @@ def wrap(gradus, *wrapper):
 
 def in_own_namespace(command):
     return "unshare", "--user", "--map-root-user", "--mount", "sh", "-c", command + ' && exec "$@"', "sh"
+
+
+def with_covered_proc():
+    """Root keeps its other ids: a sandbox refuses to run as the machine's root."""
+    wrapper = in_own_namespace("mount --bind /dev/null /proc/version")
+    return [word for word in wrapper if os.geteuid() != 0 or word not in ("--user", "--map-root-user")]
 
 
 def test_a_working_machine_is_ready(box):
@@ -90,7 +97,7 @@ def test_a_refusal_stops_with_its_cure(gradus, refuse_calls, way, cause, cure):
     wrap(gradus, *{
         "sysctl": in_own_namespace("echo 0 >/proc/sys/user/max_user_namespaces"),
         "seccomp": [refuse_calls, ""],
-        "masked /proc": in_own_namespace("mount --bind /dev/null /proc/version"),
+        "masked /proc": with_covered_proc(),
     }[way])
     folders = gradus.write("lab", ASSIGNMENT), gradus.write("ann", {"hello": "hi\n"})
     graded, examined = gradus.run("grade", *folders, status=3), gradus.run("doctor", status=3)

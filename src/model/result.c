@@ -56,6 +56,7 @@ GrResult *gr_result_new(const char *assignment, const char *submission)
     GrResult *result = g_new0(GrResult, 1);
     result->assignment = g_utf8_make_valid(assignment, -1);
     result->submission = g_utf8_make_valid(submission, -1);
+    result->members = gr_people_new();
     result->rows = g_ptr_array_new_with_free_func((GDestroyNotify)gr_row_free);
     result->adjustments = g_ptr_array_new_with_free_func(free_adjustment);
     result->notices = gr_notices_new();
@@ -81,6 +82,7 @@ GrResult *gr_result_copy(const GrResult *result)
         gr_result_adjust(copy, adjustment->reason, adjustment->points);
     GR_EACH (const GrArtifact, artifact, result->artifacts)
         gr_result_add_artifact(copy, artifact->name, artifact->content);
+    gr_people_extend(copy->members, result->members);
     gr_notices_extend(copy->notices, result->notices);
     gr_feedback_merge(&copy->feedback, &result->feedback);
     copy->error = g_strdup(result->error);
@@ -108,6 +110,7 @@ void gr_result_free(GrResult *result)
     g_free(result->assignment);
     g_free(result->submission);
     g_free(result->error);
+    g_ptr_array_unref(result->members);
     g_ptr_array_unref(result->rows);
     g_ptr_array_unref(result->adjustments);
     g_ptr_array_unref(result->notices);

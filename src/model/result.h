@@ -1,6 +1,7 @@
 /* A graded submission. Plain data: any writer can write it, whichever format set the tests. */
 #pragma once
 #include "model/feedback.h"
+#include "model/person.h"
 
 #include <jansson.h>
 
@@ -65,6 +66,7 @@ typedef struct {
 
 typedef struct {
     char *assignment, *submission;
+    GPtrArray *members; /* GrPerson, as in the submission */
     /* NULL when graded. Otherwise why not, with 0 of 0 and no rows: a blank, never a zero. */
     char *error;
     bool error_is_private;   /* it may quote what students must not see */

@@ -7,6 +7,7 @@ GrSubmission *gr_submission_new(const char *name)
     GrSubmission *submission = g_new0(GrSubmission, 1);
     submission->name = g_utf8_make_valid(name, -1);
     submission->files = gr_tree_new();
+    submission->members = gr_people_new();
     submission->notices = gr_notices_new();
     return submission;
 }
@@ -18,6 +19,7 @@ void gr_submission_free(GrSubmission *submission)
     g_clear_pointer(&submission->files, gr_tree_unref);
     g_clear_pointer(&submission->received_at, g_date_time_unref);
     g_clear_pointer(&submission->due, g_date_time_unref);
+    g_ptr_array_unref(submission->members);
     g_ptr_array_unref(submission->notices);
     g_free(submission);
 }

@@ -1,6 +1,9 @@
 /* One student's or group's work, as received. */
 #pragma once
 #include "base/tree.h"
+#include "model/person.h"
+
+#include <stdbool.h>
 
 typedef struct {
     char *name;             /* valid UTF-8; unique within a class */
@@ -8,6 +11,8 @@ typedef struct {
     char *commit;           /* the git commit that the files come from, or NULL */
     GDateTime *received_at; /* NULL when unknown; never a date that the student can set */
     GDateTime *due;         /* NULL, or replaces the assignment's */
+    bool is_marked_late;    /* the LMS says so, but not by how much */
+    GPtrArray *members;     /* GrPerson; empty when only `name` is known */
     GPtrArray *notices;     /* GrNotice: what intake repaired or left out */
 } GrSubmission;
 

@@ -104,6 +104,7 @@ static GrResult *start_result(const GrAssignment *assignment, const GrSubmission
     GrResult *result = gr_result_new(assignment->name, submission->name);
     result->assignment_hash = g_strdup(assignment->hash);
     result->commit = g_strdup(submission->commit);
+    gr_people_extend(result->members, submission->members);
     gr_notices_extend(result->notices, submission->notices);
     if (assignment->make_extra)
         json_object_set_new(result->extra, assignment->format,

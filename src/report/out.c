@@ -119,6 +119,7 @@ GrOut *gr_out_open(const GrOutRequest *request, GError **error)
 {
     g_autoptr(GrOut) out = g_new0(GrOut, 1);
     out->options = (GrReportOptions){.assignment = request->options.assignment,
+                                     .attention = request->options.attention,
                                      .is_student_view = request->options.is_student_view};
     out->stems = choose_stems(request->names);
     for (size_t i = 0; i < G_N_ELEMENTS(class_files); i++) {

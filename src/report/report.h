@@ -1,6 +1,7 @@
 /* Results as text, in any output format. Results pass through one at a time and none is kept. */
 #pragma once
 #include "model/result.h"
+#include "report/attention.h"
 
 /* An output format. Each has a file here and a row in report.c. */
 typedef struct GrWriter GrWriter;
@@ -15,6 +16,7 @@ typedef struct {
     bool colour;          /* ANSI colours may be used */
     bool is_student_view; /* the results have been through gr_student_view already */
     size_t name_width;    /* of the widest submission name, in columns */
+    const GrAttention *attention; /* NULL without a roster; it must outlive the report */
 } GrReportOptions;
 
 typedef struct GrReport GrReport;

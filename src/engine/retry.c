@@ -63,8 +63,10 @@ GrResult *gr_grade_origin(const GrGradeRequest *request, const GrToolchain *tool
         if (!deserves_another(error, try))
             break;
     }
-    if (!submission)
+    if (!submission) {
         submission = gr_submission_new(gr_origin_name(origin));
+        gr_people_extend(submission->members, gr_origin_members(origin));
+    }
     GrResult *result = gr_score_ungraded(request->assignment, submission, error->message);
     result->error_is_private = error->code == GR_ERROR_CONFIG;
     return result;

@@ -10,6 +10,8 @@ void gr_origin_free(GrOrigin *origin);
 
 /* Valid UTF-8, and unique within its list. */
 const char *gr_origin_name(const GrOrigin *origin);
+/* The GrPerson whose work it is; empty unless it comes from an LMS download. */
+const GPtrArray *gr_origin_members(const GrOrigin *origin);
 
 /* Both return GrOrigin in a stable order, or NULL with a GR_ERROR_USAGE or GR_ERROR_INPUT. */
 

@@ -10,12 +10,18 @@ void gr_origin_free(GrOrigin *origin)
     g_free(origin->name);
     g_clear_pointer(&origin->remote, gr_remote_free);
     g_ptr_array_unref(origin->items);
+    g_ptr_array_unref(origin->members);
     g_free(origin);
 }
 
 const char *gr_origin_name(const GrOrigin *origin)
 {
     return origin->name;
+}
+
+const GPtrArray *gr_origin_members(const GrOrigin *origin)
+{
+    return origin->members;
 }
 
 GPtrArray *gr_origins_new(void)
@@ -31,6 +37,7 @@ GrOrigin *gr_origins_add(GPtrArray *origins, const char *name, GrOriginKind kind
     origin->name = g_utf8_make_valid(is_usable ? name : "submission", -1);
     origin->kind = kind;
     origin->items = gr_items_new();
+    origin->members = gr_people_new();
     g_ptr_array_add(origins, origin);
     return origin;
 }

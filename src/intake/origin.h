@@ -15,8 +15,9 @@ typedef enum {
 struct GrOrigin {
     char *name;
     GrOriginKind kind;
-    GPtrArray *items; /* GrItem, laid over one another in order */
-    GrRemote *remote; /* NULL, or cloned instead */
+    GPtrArray *items;   /* GrItem, laid over one another in order */
+    GrRemote *remote;   /* NULL, or cloned instead */
+    GPtrArray *members; /* GrPerson */
 };
 
 GPtrArray *gr_origins_new(void);

@@ -39,7 +39,10 @@ static void map_ids(pid_t child)
     if (geteuid() == 0) {
         int result = gr_write_text(process, "uid_map", "%d %d 1", STUDENT_ID, HOST_ID);
         if (result == 0 || is_root_of_machine()) {
-            gr_must_be_allowed(result, "map a user id");
+            gr_must(
+                result,
+                "map the unprivileged user id %d, which root needs; run gradus as an ordinary user",
+                HOST_ID);
             gr_must_be_allowed(gr_write_text(process, "gid_map", "%d %d 1", STUDENT_ID, HOST_ID),
                                "map a group id");
             return;
@@ -89,7 +92,8 @@ void gr_namespaces_become_student(void)
 
 void gr_namespaces_furnish(bool shares_network)
 {
-    gr_must_be_allowed(sethostname("gradus", strlen("gradus")), "name the sandbox");
+    /* Some containers filter this call, and a sandbox works under the host's name too. */
+    (void)!sethostname("gradus", strlen("gradus"));
     if (shares_network)
         return;
     GR_AUTO_FD fd = gr_must(socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0), "make a socket");

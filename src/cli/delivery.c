@@ -25,6 +25,7 @@ GrDelivery *gr_delivery_new(const GrGradeFlags *flags, const GrAssignment *assig
     GrReportOptions options = {
         .assignment = assignment->name,
         .is_class = flags->class_path || origins->len > 1,
+        .warnings = assignment->warnings,
         .verbose = flags->verbose,
         .colour = flags->colour,
         .is_student_view = flags->student_view,

@@ -51,7 +51,7 @@ static GStrv read_flags(GrGradeFlags *flags, Typed *typed, GStrv arguments, GErr
     const GOptionEntry entries[] = {
         VALUES("class", &typed->classes, "Grade each entry of a folder or archive", "PATH"),
         VALUE("format", 'f', &typed->format,
-              "text, json, csv, markdown, junit, classroom50 or release", "NAME"),
+              "text, json, csv, html, markdown, junit, classroom50 or release", "NAME"),
         VALUE("out", 'o', &flags->out, "Also write scores.csv and results/ there", "DIR"),
         VALUE("jobs", 'j', &typed->jobs, "Grade N at a time (default: one per core)", "N"),
         SWITCH("student-view", 0, &flags->student_view, "Leave out all that students may not see"),

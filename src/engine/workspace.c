@@ -142,6 +142,7 @@ bool gr_workspace_is_complete(const GrRecipe *recipe, const GrTree *submitted, G
     const char *verb = missing->len == 1 ? "is" : "are";
     g_autofree char *names = join_some(g_steal_pointer(&missing), ", ");
     gr_feedback_say(feedback, "%s %s missing from your submission.%s", names, verb, advice);
+    feedback->lacks_files = true;
     g_autofree char *listing = join_some(g_steal_pointer(&present), "\n");
     gr_feedback_add(feedback, "Files submitted", *listing ? listing : "(none)");
     return false;

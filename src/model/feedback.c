@@ -62,6 +62,7 @@ void gr_feedback_merge(GrFeedback *feedback, const GrFeedback *from)
 {
     if (!feedback->summary)
         feedback->summary = g_strdup(from->summary);
+    feedback->lacks_files |= from->lacks_files;
     GR_EACH (const GrDetail, detail, from->details) {
         GrDetail *copy = g_memdup2(detail, sizeof *detail);
         copy->title = g_strdup(detail->title);

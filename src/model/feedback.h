@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     char *summary;      /* one printable line that gives the cause; NULL when there is none */
     GPtrArray *details; /* GrDetail */
+    bool lacks_files;   /* the cause is that a required file was not submitted */
 } GrFeedback;
 
 void gr_feedback_init(GrFeedback *feedback);

@@ -100,6 +100,7 @@ GrResult *gr_result_copy(const GrResult *result)
     copy_time(&copy->due, result->due);
     copy_time(&copy->graded_at, result->graded_at);
     copy->days_late = result->days_late;
+    copy->is_marked_late = result->is_marked_late;
     copy->late = result->late;
     json_object_update_new(copy->extra, json_deep_copy(result->extra));
     return copy;

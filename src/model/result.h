@@ -84,7 +84,8 @@ typedef struct {
     GDateTime *received_at, *due;                     /* each may be NULL */
     GDateTime *graded_at;
     int days_late;
-    GrLatePolicy late; /* so that a student's view can work out the penalty on its own total */
+    bool is_marked_late; /* as in the submission */
+    GrLatePolicy late;   /* so that a student's view can work out the penalty on its own total */
     /* Never NULL. Each format keeps what its writer needs under its own name as the key. */
     json_t *extra;
 } GrResult;

@@ -17,8 +17,10 @@ typedef struct {
     bool is_for_students;
 } File;
 
-static const File class_files[] = {{"scores.csv", &gr_csv_writer}};
-static const File student_files[] = {{".json", &gr_json_writer}, {".txt", &gr_text_writer, true}};
+static const File class_files[] = {{"scores.csv", &gr_csv_writer},
+                                   {"index.html", &gr_html_class_writer}};
+static const File student_files[] = {
+    {".json", &gr_json_writer}, {".txt", &gr_text_writer, true}, {".html", &gr_html_writer, true}};
 
 struct GrOut {
     GrLedger *ledger;
@@ -120,8 +122,10 @@ GrOut *gr_out_open(const GrOutRequest *request, GError **error)
     g_autoptr(GrOut) out = g_new0(GrOut, 1);
     out->options = (GrReportOptions){.assignment = request->options.assignment,
                                      .attention = request->options.attention,
+                                     .warnings = request->options.warnings,
                                      .is_student_view = request->options.is_student_view};
     out->stems = choose_stems(request->names);
+    out->options.stems = (const char *const *)out->stems;
     for (size_t i = 0; i < G_N_ELEMENTS(class_files); i++) {
         out->class_reports[i].report = gr_report_new(class_files[i].writer, &out->options);
         out->class_reports[i].text = g_string_new(NULL);

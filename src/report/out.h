@@ -1,4 +1,5 @@
-/* The folder of --out: scores.csv, and in results/ each submission's JSON, feedback and artifacts.
+/* The folder of --out: scores.csv, index.html, and in results/ each submission's JSON, feedback and
+ * artifacts.
  */
 #pragma once
 #include "report/report.h"

@@ -7,7 +7,7 @@
 
 static const GrWriter *const writers[] = {
     &gr_text_writer,  &gr_json_writer,        &gr_csv_writer,     &gr_markdown_writer,
-    &gr_junit_writer, &gr_classroom50_writer, &gr_release_writer,
+    &gr_junit_writer, &gr_classroom50_writer, &gr_release_writer, &gr_html_writer,
 };
 
 const GrWriter *gr_writer_find(const char *name, GError **error)
@@ -25,6 +25,8 @@ const GrWriter *gr_writer_find(const char *name, GError **error)
 
 GrReport *gr_report_new(const GrWriter *writer, const GrReportOptions *options)
 {
+    if (options->is_class && writer->for_class)
+        writer = writer->for_class;
     GrReport *report = g_new(GrReport, 1);
     *report = (GrReport){
         .writer = writer, .options = *options, .tally = gr_tally_new(), .out = g_string_new(NULL)};

@@ -17,6 +17,8 @@ typedef struct {
     bool is_student_view; /* the results have been through gr_student_view already */
     size_t name_width;    /* of the widest submission name, in columns */
     const GrAttention *attention; /* NULL without a roster; it must outlive the report */
+    const GPtrArray *warnings;    /* NULL, or sentences (char *) for the teacher */
+    const char *const *stems; /* NULL, or each result's file name in results/, less its ending */
 } GrReportOptions;
 
 typedef struct GrReport GrReport;

@@ -78,20 +78,27 @@ static int compare_doubles(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static void append_statistics(GString *text, GArray *percents)
+GrSpread gr_tally_spread(const GrTally *tally)
 {
-    g_autoptr(GArray) sorted = g_array_copy(percents);
+    g_autoptr(GArray) sorted = g_array_copy(tally->percents);
     g_array_sort(sorted, compare_doubles);
     const double *values = &g_array_index(sorted, double, 0);
     guint count = sorted->len;
     double sum = 0;
     for (guint i = 0; i < count; i++)
         sum += values[i];
+    return (GrSpread){.mean = sum / count,
+                      .median = (values[(count - 1) / 2] + values[count / 2]) / 2,
+                      .lowest = values[0],
+                      .highest = values[count - 1]};
+}
 
-    g_autofree char *mean = gr_say_percent(sum / count);
-    g_autofree char *median = gr_say_percent((values[(count - 1) / 2] + values[count / 2]) / 2);
-    g_autofree char *lowest = gr_say_percent(values[0]);
-    g_autofree char *highest = gr_say_percent(values[count - 1]);
+static void append_statistics(GString *text, GrSpread spread)
+{
+    g_autofree char *mean = gr_say_percent(spread.mean);
+    g_autofree char *median = gr_say_percent(spread.median);
+    g_autofree char *lowest = gr_say_percent(spread.lowest);
+    g_autofree char *highest = gr_say_percent(spread.highest);
     g_string_append_printf(text, ": mean %s, median %s, lowest %s, highest %s", mean, median,
                            lowest, highest);
 }
@@ -103,7 +110,7 @@ char *gr_tally_describe(const GrTally *tally)
         g_string_append_printf(text, "%u of ", tally->graded);
     g_string_append_printf(text, "%u submission%s", tally->count, gr_text_plural(tally->count));
     if (tally->percents->len > 0)
-        append_statistics(text, tally->percents);
+        append_statistics(text, gr_tally_spread(tally));
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }
 

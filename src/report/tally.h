@@ -15,12 +15,18 @@ typedef struct {
     GHashTable *cause_by_reason;
 } GrTally;
 
+typedef struct {
+    double mean, median, lowest, highest;
+} GrSpread;
+
 GrTally *gr_tally_new(void);
 void gr_tally_free(GrTally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrTally, gr_tally_free)
 
 void gr_tally_add(GrTally *tally, const GrResult *result);
 guint gr_tally_count_below(const GrTally *tally, double percent);
+/* Of `percents`, which must not be empty. */
+GrSpread gr_tally_spread(const GrTally *tally);
 /* "Graded 5 of 6 submissions: mean 71.2%, median 80%, lowest 0%, highest 100%." */
 char *gr_tally_describe(const GrTally *tally);
 /* "ann, bob and 12 more", as one printable line; NULL when all were graded. */

@@ -13,8 +13,9 @@ struct GrReport {
 
 struct GrWriter {
     const char *name;
-    const char *alias;    /* or NULL */
-    bool is_for_students; /* it is only ever given the student's view */
+    const char *alias;         /* or NULL */
+    bool is_for_students;      /* it is only ever given the student's view */
+    const GrWriter *for_class; /* NULL, or writes instead when there is a class */
     /* All but `each` may be NULL. */
     void (*begin)(GrReport *report);
     void (*each)(GrReport *report, const GrResult *result);
@@ -23,4 +24,4 @@ struct GrWriter {
 };
 
 extern const GrWriter gr_text_writer, gr_json_writer, gr_csv_writer, gr_markdown_writer,
-    gr_junit_writer, gr_classroom50_writer, gr_release_writer;
+    gr_junit_writer, gr_classroom50_writer, gr_release_writer, gr_html_writer, gr_html_class_writer;

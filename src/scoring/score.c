@@ -113,6 +113,7 @@ static GrResult *start_result(const GrAssignment *assignment, const GrSubmission
     GDateTime *due = submission->due ? submission->due : assignment->due;
     result->due = due ? g_date_time_ref(due) : NULL;
     result->received_at = submission->received_at ? g_date_time_ref(submission->received_at) : NULL;
+    result->is_marked_late = submission->is_marked_late;
     result->late = assignment->late;
     if (due && submission->received_at)
         result->days_late =

@@ -1,0 +1,17 @@
+/* The part of the class report that says what needs the teacher's attention. */
+#pragma once
+#include "report/report.h"
+
+typedef struct GrConcerns GrConcerns;
+
+/* Starts with what the roster and the assignment's warnings say. */
+GrConcerns *gr_concerns_new(const GrReportOptions *options);
+void gr_concerns_free(GrConcerns *concerns);
+
+/* `person` is what the template shows for the result; a reference to it may be kept. */
+void gr_concerns_add_result(GrConcerns *concerns, const GrResult *result, json_t *person);
+/* `passed` of the `ran` submissions that reached the test passed it. */
+void gr_concerns_add_test(GrConcerns *concerns, const char *name, guint passed, guint ran);
+
+/* The topics that have anything to say, most urgent first, as the template takes them. */
+json_t *gr_concerns_data(const GrConcerns *concerns);

@@ -88,7 +88,7 @@ void gr_store_begin_run(GrStore *store, GrAmount limit)
     store->cap = cap;
 
     GR_AUTO_FD marker = open(".", O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
-    struct stat status;
+    struct stat status = {0};
     gr_must(marker < 0 ? -1 : fstat(marker, &status), "use the workspace");
     store->newest = status.st_ino;
     store->started = status.st_ctime;

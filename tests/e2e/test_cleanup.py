@@ -81,7 +81,8 @@ def test_a_full_disk_is_not_graded_and_spares_the_others(gradus):
 
 
 def test_a_fork_that_the_machine_refuses_is_not_graded(box):
-    config = json.dumps({"tests": [{"run": "for n in $(seq 3000); do sleep 20 >/dev/null 2>&1 & done"}], "limits": {"processes": 5000}})
+    crowd = "for n in $(seq 3000); do sleep 20 >/dev/null 2>&1 & done"
+    config = json.dumps({"tests": [{"run": crowd}], "limits": {"processes": 5000}})
     few = len(list(Path("/proc").glob("[0-9]*/task/*"))) + 100
     box.write("lab", {"gradus.yaml": config})
     [result] = box.results("lab", box.write("ann", {"a": ""}), status=3,

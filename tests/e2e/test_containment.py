@@ -46,7 +46,8 @@ def test_expected_output_and_classmates_are_nowhere_in_the_sandbox(box):
     box.write("lab", {
         "tests.json": json.dumps([
             {"name": "inline", "type": "io", "run": search, "comparison": "included", "expected": SECRET, "points": 1},
-            {"name": "file", "type": "io", "run": search, "comparison": "included", "expected-file": "want", "points": 1},
+            {"name": "file", "type": "io", "run": search, "comparison": "included", "expected-file": "want",
+             "points": 1},
         ]),
         "want": SECRET, "class/ann/a": "", "class/bo/a": "", "class/cy/answer": SECRET + "\n"})
     results = box.results("lab", "--class", "lab/class")
@@ -56,7 +57,8 @@ def test_expected_output_and_classmates_are_nowhere_in_the_sandbox(box):
 def test_an_assignment_inside_a_tool_folder_is_covered(box):
     tools = box.write("tools", {"greet": "#!/bin/sh\necho hi\n", "lab/note": SECRET})
     box.write("tools/lab", {"gradus.yaml": json.dumps({"tests": [
-        {"run": "greet", "expect": "hi"}, {"run": f"ls {tools}/lab/", "expect": ""}, {"run": f"touch {tools}/x", "exit": 1}]})})
+        {"run": "greet", "expect": "hi"}, {"run": f"ls {tools}/lab/", "expect": ""},
+        {"run": f"touch {tools}/x", "exit": 1}]})})
     [result] = box.results("tools/lab", box.write("ann", {"a": ""}), "--path", tools)
     assert_pass(result["tests"])
 
@@ -111,7 +113,8 @@ def test_an_output_submitted_ready_made_earns_nothing(box):
 
 @pytest.mark.parametrize("extra_files", [0, 300], ids=["copied", "overlaid"])
 def test_each_test_starts_from_what_the_build_left(box, extra_files):
-    check = {"run": "cat d/kept built /tmp/built; ls $HOME /var/tmp/ /dev/shm/ | grep -c x; ipcs -m | grep -c ^0x; ls x",
+    check = {"run": "cat d/kept built /tmp/built; ls $HOME /var/tmp/ /dev/shm/ | grep -c x; "
+                    "ipcs -m | grep -c ^0x; ls x",
              "expect": "1\n2\n3\n0\n0", "exit": 2}
     deep = "import os\nfor _ in range(20000): os.mkdir('x'); os.chdir('x')"
     spoil = ("echo >> built; rm -r d /tmp/built; mkdir d; touch $HOME/x /var/tmp/x /dev/shm/x; ipcmk -M 4096 && "

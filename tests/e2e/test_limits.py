@@ -72,7 +72,7 @@ def test_a_full_shared_checkout_is_made_usable_again(box, limit, command):
 
 def test_the_defaults_are_in_force(box):
     rows = box.tests([
-        python(f"import os, time\nfor _ in range(600):\n    os.posix_spawn('/bin/sleep', ['sleep', '20'], {{}})\n{HOLD}"),
+        python(f"import os\nfor _ in range(600): os.posix_spawn('/bin/sleep', ['sleep', '20'], {{}})\n{HOLD}"),
         {"run": "head -c 17M /dev/zero"},
         python("import os\nfor n in range(100100): os.mknod(str(n))", limits={"time": "60s"}),
         python("import os; s = os.statvfs('.'); print(s.f_bavail * s.f_frsize >> 20)", expect="1024"),

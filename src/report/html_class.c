@@ -15,12 +15,18 @@ enum {
     BIN_PERCENT = 100 / BIN_COUNT,
 };
 
+static const char *const visibility_tags[] = {
+    [GR_VISIBLE_AFTER_DUE] = "after due",
+    [GR_VISIBLE_AFTER_PUBLISHED] = "once published",
+    [GR_HIDDEN] = "hidden",
+};
+
 typedef struct {
     char *name;
     guint column;
     guint seen, passed, skipped;
     guint last_student; /* tells a second test of the same name from the first */
-    bool is_hidden;
+    GrVisibility visibility;
 } Test;
 
 typedef struct {
@@ -95,7 +101,7 @@ static json_t *count_marks(Class *class, const GrResult *result, guint student)
         test->seen++;
         test->passed += row->status == GR_STATUS_PASS;
         test->skipped += row->status == GR_STATUS_SKIPPED;
-        test->is_hidden |= row->visibility != GR_VISIBLE;
+        test->visibility = MAX(test->visibility, row->visibility);
         while (json_array_size(marks) < class->tests->len)
             json_array_append_new(marks, json_null());
         json_array_set_new(marks, test->column, gr_html_status(row->status));
@@ -135,9 +141,9 @@ static void each(GrReport *report, const GrResult *result)
 static json_t *test_data(const Test *test)
 {
     double percent = 100.0 * test->passed / test->seen;
-    return json_pack("{si ss si si si sb sf so}", "number", (int)test->column + 1, "name",
-                     test->name, "passed", (int)test->passed, "seen", (int)test->seen, "skipped",
-                     (int)test->skipped, "hidden", test->is_hidden, "bar", percent, "percent",
+    return json_pack("{si ss si si ss? sf so}", "number", (int)test->column + 1, "name", test->name,
+                     "passed", (int)test->passed, "seen", (int)test->seen, "tag",
+                     visibility_tags[test->visibility], "bar", percent, "percent",
                      gr_html_take_text(gr_say_percent(percent)));
 }
 

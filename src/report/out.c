@@ -17,8 +17,8 @@ typedef struct {
     bool is_for_students;
 } File;
 
-static const File class_files[] = {{"scores.csv", &gr_csv_writer},
-                                   {"index.html", &gr_html_class_writer}};
+static const File class_files[] = {{"index.html", &gr_html_class_writer},
+                                   {"scores.csv", &gr_csv_writer}};
 static const File student_files[] = {
     {".json", &gr_json_writer}, {".txt", &gr_text_writer, true}, {".html", &gr_html_writer, true}};
 

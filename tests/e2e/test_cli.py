@@ -198,7 +198,8 @@ def test_a_signal_ends_the_run_and_leaves_whole_files(lab, number):
         process.send_signal(number)
         assert process.wait() == -number
     graded = lab.folder / "graded"
-    assert sorted(path.name for path in graded.rglob("*")) == [".gradus-manifest", "ann.json", "ann.txt", "results"]
+    assert sorted(path.name for path in graded.rglob("*")) == [
+        ".gradus-manifest", "ann.html", "ann.json", "ann.txt", "results"]
     assert json.loads((graded / "results/ann.json").read_text())["score"] == 4
 
     lab.write("class/bob", HALF)

@@ -23,7 +23,7 @@ tests:
 RIGHT = {"main.sh": "read name; echo hello $name\n"}
 WRONG = {"main.sh": "echo hello ann\n"}
 BROKEN_ZIP = b"PK\x03\x04 cut short"
-FORMATS = ["text", "json", "csv", "markdown", "junit", "classroom50", "result.json", "release"]
+FORMATS = ["text", "json", "csv", "html", "markdown", "junit", "classroom50", "result.json", "release"]
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e]")
 
 
@@ -187,7 +187,8 @@ def test_colour_follows_the_terminal(lab, flags, env, coloured):
 def test_out_holds_scores_and_results(lab):
     done = grade_class(lab, "--out", "graded/lab1", "--format", "json", "--color", "always")
     out = lab.folder / "graded/lab1"
-    assert files_in(out) == ["results/ann.json", "results/ann.txt", "results/bob.json", "results/bob.txt", "scores.csv"]
+    assert files_in(out) == ["index.html", "results/ann.html", "results/ann.json", "results/ann.txt",
+                             "results/bob.html", "results/bob.json", "results/bob.txt", "scores.csv"]
     assert [row["score"] for row in table((out / "scores.csv").read_text())] == ["8", "0.1"]
     assert (out / "results/ann.json").read_text() + (out / "results/bob.json").read_text() == done.stdout
     feedback = (out / "results/bob.txt").read_text()
@@ -260,7 +261,8 @@ def test_a_rerun_keeps_edits(lab):
     grade_class(lab, "--out", "graded")
     out = lab.write("graded", {"scores.csv": "edited", "results/bob.txt": "see me", "results/notes.txt": "mine"})
     done = lab.run("grade", "lab", "class/ann", "--out", "graded")
-    assert files_in(out) == ["results/ann.json", "results/ann.txt", "results/bob.json", "results/bob.txt",
+    assert files_in(out) == ["index.earlier-1.html", "index.html", "results/ann.html", "results/ann.json",
+                             "results/ann.txt", "results/bob.html", "results/bob.json", "results/bob.txt",
                              "results/notes.txt", "scores.csv", "scores.edited-1.csv"]
     assert (out / "scores.edited-1.csv").read_text() == "edited" and "scores.edited-1.csv" in done.stderr
     assert [row["submission"] for row in table((out / "scores.csv").read_text())] == ["ann"]

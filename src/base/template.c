@@ -75,7 +75,7 @@ static Tag *open_section(GArray *tags)
 static bool parse(const char *text, GArray *tags, GError **error)
 {
     for (const char *at = strstr(text, "{{"); at;) {
-        Tag tag = {.start = at};
+        Tag tag = {.start = at, .end = at};
         if (!read_tag(&tag, text, error))
             return false;
         g_array_append_val(tags, tag);

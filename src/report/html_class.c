@@ -187,7 +187,8 @@ static void end(GrReport *report)
     json_t *tests = json_array();
     GR_EACH (const Test, test, class->tests) {
         json_array_append_new(tests, test_data(test));
-        gr_concerns_add_test(class->concerns, test->name, test->passed, test->seen - test->skipped);
+        gr_concerns_add_test(class->concerns, test->name, test->seen, test->seen - test->skipped,
+                             test->passed);
     }
     json_t *legend = json_array();
     for (GrStatus status = 0; gr_status_names[status]; status++)

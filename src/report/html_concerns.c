@@ -146,8 +146,12 @@ void gr_concerns_add_result(GrConcerns *concerns, const GrResult *result, json_t
     add_lateness(concerns, result, person);
 }
 
-void gr_concerns_add_test(GrConcerns *concerns, const char *name, guint passed, guint ran)
+void gr_concerns_add_test(GrConcerns *concerns, const char *name, guint seen, guint ran,
+                          guint passed)
 {
+    if (ran == 0 && seen >= HARD_TEST_MIN_RUNS)
+        add_name(concerns, HARD_TEST,
+                 "Ran for nobody: a file, build or test that is needed first always fails.", name);
     if (ran < HARD_TEST_MIN_RUNS || passed * 100 > ran * HARD_TEST_PERCENT)
         return;
     g_autofree char *reason =

@@ -10,8 +10,9 @@ void gr_concerns_free(GrConcerns *concerns);
 
 /* `person` is what the template shows for the result; a reference to it may be kept. */
 void gr_concerns_add_result(GrConcerns *concerns, const GrResult *result, json_t *person);
-/* `passed` of the `ran` submissions that reached the test passed it. */
-void gr_concerns_add_test(GrConcerns *concerns, const char *name, guint passed, guint ran);
+/* Of the `seen` results that have the test, `ran` reached it and `passed` passed it. */
+void gr_concerns_add_test(GrConcerns *concerns, const char *name, guint seen, guint ran,
+                          guint passed);
 
 /* The topics that have anything to say, most urgent first, as the template takes them. */
 json_t *gr_concerns_data(const GrConcerns *concerns);

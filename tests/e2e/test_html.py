@@ -149,3 +149,10 @@ def test_notices_for_staff_reach_only_the_report(lab, browser):
     browser.open(out / "index.html")
     assert "The workspace is kept" in concerns(browser)["Notices for staff 2"]
     assert "workspace" not in (out / "results/bob.html").read_text()
+
+
+def test_a_build_that_fails_for_everybody_needs_attention(lab, browser):
+    lab.write("lab", {"gradus.yaml": ASSIGNMENT + "build: exit 1\n"})
+    lab.write("class/cy", RIGHT)
+    browser.open(grade(lab) / "index.html")
+    assert "Ran for nobody" in concerns(browser)["Tests that almost nobody passes 3"]

@@ -14,7 +14,7 @@ ROWS = [
     ["queue", "analysis"],
     ["engine", "report"],
     ["formats"],
-    ["runners", "intake"],
+    ["runners", "intake", "roster"],
     ["scoring", "sandbox"],
     ["model"],
     ["base"],

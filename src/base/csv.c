@@ -22,10 +22,15 @@ static void append_quoted(GString *csv, const char *cell)
     csv_write(csv->str + start, size, cell, length);
 }
 
+char *gr_csv_defuse(const char *text)
+{
+    g_autofree char *line = gr_text_line(text);
+    return g_strconcat(looks_like_formula(line) ? "'" : "", line, NULL);
+}
+
 void gr_csv_add_text(GString *csv, const char *text)
 {
-    g_autofree char *line = gr_text_line(text ? text : "");
-    g_autofree char *cell = g_strconcat(looks_like_formula(line) ? "'" : "", line, NULL);
+    g_autofree char *cell = gr_csv_defuse(text ? text : "");
     /* A semicolon ends a cell in the many locales that write decimal commas. */
     if (strpbrk(cell, ",;\"") || g_str_has_prefix(cell, " ") || g_str_has_suffix(cell, " "))
         append_quoted(csv, cell);

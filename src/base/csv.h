@@ -2,8 +2,9 @@
 #pragma once
 #include <glib.h>
 
-/* Appends one line of printable text; NULL is a blank. Text that a spreadsheet would take for a
- * formula gets an apostrophe in front. */
+/* One line of printable text, after an apostrophe if a spreadsheet would take it for a formula. */
+char *gr_csv_defuse(const char *text);
+/* Appends the defused text; NULL is a blank. */
 void gr_csv_add_text(GString *csv, const char *text);
 /* NAN is a blank. */
 void gr_csv_add_number(GString *csv, double value, int decimals);

@@ -11,6 +11,7 @@
 
 struct GrDelivery {
     const GrGradeFlags *flags;
+    const GrClassList *class_list;
     const GrCancel *cancel;
     GrReport *report;
     GrOut *out;       /* or NULL */
@@ -20,7 +21,8 @@ struct GrDelivery {
 };
 
 GrDelivery *gr_delivery_new(const GrGradeFlags *flags, const GrAssignment *assignment,
-                            const GPtrArray *origins, const GrCancel *cancel, GError **error)
+                            const GPtrArray *origins, const GrClassList *class_list,
+                            const GrCancel *cancel, GError **error)
 {
     GrReportOptions options = {
         .assignment = assignment->name,
@@ -29,6 +31,7 @@ GrDelivery *gr_delivery_new(const GrGradeFlags *flags, const GrAssignment *assig
         .verbose = flags->verbose,
         .colour = flags->colour,
         .is_student_view = flags->student_view,
+        .attention = class_list->attention,
     };
     g_autofree const char **names = g_new0(const char *, origins->len + 1);
     for (guint i = 0; i < origins->len; i++) {
@@ -40,6 +43,7 @@ GrDelivery *gr_delivery_new(const GrGradeFlags *flags, const GrAssignment *assig
     g_autoptr(GrDelivery) delivery = g_new(GrDelivery, 1);
     *delivery = (GrDelivery){
         .flags = flags,
+        .class_list = class_list,
         .cancel = cancel,
         .report = gr_report_new(flags->writer, &options),
         .notes = g_ptr_array_new_with_free_func(g_free),
@@ -50,6 +54,8 @@ GrDelivery *gr_delivery_new(const GrGradeFlags *flags, const GrAssignment *assig
                                 .names = names,
                                 .artifacts = (const char *const *)assignment->artifacts,
                                 .options = options,
+                                .roster = flags->roster,
+                                .gradebook = class_list->gradebook,
                                 .notes = delivery->notes};
         delivery->out = gr_out_open(&request, error);
         if (!delivery->out) {
@@ -130,5 +136,6 @@ GrExit gr_delivery_finish(GrDelivery *delivery, GError **error)
     if (!gr_cli_print(text, error))
         return GR_EXIT_NOT_GRADED;
     tell_notes(delivery);
+    gr_class_list_tell(delivery->class_list, delivery->flags);
     return tell_verdict(delivery->tally, delivery->flags->fail_under);
 }

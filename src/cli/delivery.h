@@ -2,14 +2,15 @@
  * bar and, in the end, the exit status. */
 #pragma once
 #include "base/cancel.h"
+#include "cli/class_list.h"
 #include "cli/command.h"
-#include "cli/grade_flags.h"
 
 typedef struct GrDelivery GrDelivery;
 
 /* `origins` are the GrOrigin about to be graded. The other arguments must outlive the delivery. */
 GrDelivery *gr_delivery_new(const GrGradeFlags *flags, const GrAssignment *assignment,
-                            const GPtrArray *origins, const GrCancel *cancel, GError **error);
+                            const GPtrArray *origins, const GrClassList *class_list,
+                            const GrCancel *cancel, GError **error);
 void gr_delivery_free(GrDelivery *delivery);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrDelivery, gr_delivery_free)
 

@@ -19,13 +19,15 @@ static void add_absolute(GStrvBuilder *paths, const char *path)
     g_strv_builder_add(paths, absolute);
 }
 
-/* `first` unless it is NULL, the output folders, and the students' work if asked for. */
+/* `first` unless it is NULL, the output folders, the roster, and the students' work if asked for.
+ */
 static GStrv list_paths(const GrGradeFlags *flags, const char *first, bool with_work)
 {
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
     add_absolute(paths, first);
     add_absolute(paths, flags->out);
     add_absolute(paths, flags->keep_workspace);
+    add_absolute(paths, flags->roster);
     if (with_work) {
         add_absolute(paths, flags->class_path);
         for (size_t i = 0; flags->submissions[i]; i++)
@@ -88,15 +90,19 @@ static GStrv list_secrets(const GrGradeFlags *flags)
 
 static GrExit grade(const GrGradeFlags *flags, GrGradeRequest request, GError **error)
 {
+    g_auto(GrClassList) class_list = {0};
+    if (!gr_class_list_read(&class_list, flags, request.assignment, error))
+        return GR_EXIT_WRONG_USE;
     g_autoptr(GPtrArray) origins = list_origins(flags, request.cancel, error);
     if (!origins)
         return GR_EXIT_WRONG_USE;
+    gr_class_list_match(&class_list, flags, origins);
     if (flags->no_sandbox)
         gr_cli_tell("warning", "--no-sandbox: students' code runs without a sandbox, and can read "
                                "and change all that you can");
 
     g_autoptr(GrDelivery) delivery =
-        gr_delivery_new(flags, request.assignment, origins, request.cancel, error);
+        gr_delivery_new(flags, request.assignment, origins, &class_list, request.cancel, error);
     if (!delivery)
         return GR_EXIT_WRONG_USE;
     g_auto(GStrv) secrets = list_secrets(flags);
@@ -144,6 +150,7 @@ const GrCliCommand gr_cli_grade = {
                "Examples:\n"
                "  gradus grade lab1 ann/\n"
                "  gradus grade lab1 --class submissions/ --out graded/\n"
+               "  gradus grade lab1 --class download.zip --roster export.csv --out graded/\n"
                "  gradus grade lab1 ann.zip --student-view --limit time=30s\n\n"
                "Exit status:\n"
                "  0  graded, whatever the score\n"

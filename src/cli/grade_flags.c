@@ -11,11 +11,12 @@
 
 enum {
     MAX_JOBS = 1024,
+    MAX_COLUMN_POINTS = 1000000,
 };
 
 /* The flags that are not used as they were typed. */
 typedef struct {
-    char *format, *jobs, *fail_under, *colour;
+    char *format, *jobs, *fail_under, *colour, *column_max;
     GStrv classes, paths, limits;
     gboolean no_cache; /* always so, as no result is stored */
 } Typed;
@@ -26,6 +27,7 @@ static void typed_clear(Typed *typed)
     g_free(typed->jobs);
     g_free(typed->fail_under);
     g_free(typed->colour);
+    g_free(typed->column_max);
     g_strfreev(typed->classes);
     g_strfreev(typed->paths);
     g_strfreev(typed->limits);
@@ -53,6 +55,12 @@ static GStrv read_flags(GrGradeFlags *flags, Typed *typed, GStrv arguments, GErr
         VALUE("format", 'f', &typed->format,
               "text, json, csv, html, markdown, junit, classroom50 or release", "NAME"),
         VALUE("out", 'o', &flags->out, "Also write scores.csv and results/ there", "DIR"),
+        VALUE("roster", 0, &flags->roster,
+              "Match students to a class list or gradebook export, and fill it in --out", "FILE"),
+        {"column", 0, 0, G_OPTION_ARG_STRING, (void *)&flags->column,
+         "Choose the gradebook's column to fill", "NAME"},
+        VALUE("column-max", 0, &typed->column_max, "Scale that column's grades to N", "N"),
+        VALUE("encoding", 0, &flags->encoding, "Name the roster's encoding, if not UTF-8", "NAME"),
         VALUE("jobs", 'j', &typed->jobs, "Grade N at a time (default: one per core)", "N"),
         SWITCH("student-view", 0, &flags->student_view, "Leave out all that students may not see"),
         SWITCH("verbose", 'v', &flags->verbose, "Show every student's feedback in full"),
@@ -114,6 +122,8 @@ static bool check_paths(const GrGradeFlags *flags, GError **error)
             return false;
     }
     return check_not_empty("--class", flags->class_path, error) &&
+           check_not_empty("--roster", flags->roster, error) &&
+           check_not_empty("--encoding", flags->encoding, error) &&
            check_not_empty("--out", flags->out, error) &&
            check_not_empty("--keep-workspace", flags->keep_workspace, error);
 }
@@ -162,6 +172,31 @@ static bool parse_colour(const char *when, bool *colour, GError **error)
     return true;
 }
 
+static bool check_roster(GrGradeFlags *flags, const char *maximum, GError **error)
+{
+    if (flags->encoding && !flags->roster)
+        return gr_fail(error, GR_ERROR_USAGE, "--encoding is that of --roster, which is not given");
+    if (!flags->column && !maximum)
+        return true;
+    const char *flag = flags->column ? "--column" : "--column-max";
+    if (!flags->roster || !flags->out)
+        return gr_fail(
+            error, GR_ERROR_USAGE,
+            "%s needs --roster, the gradebook to fill, and --out, the folder to write it to", flag);
+    if (flags->student_view)
+        return gr_fail(error, GR_ERROR_USAGE,
+                       "%s cannot go with --student-view, whose totals leave out hidden tests",
+                       flag);
+    if (!maximum)
+        return true;
+    char *end = NULL;
+    flags->column_max = g_ascii_strtod(maximum, &end);
+    return (!*end && flags->column_max > 0 && flags->column_max <= MAX_COLUMN_POINTS) ||
+           gr_fail(error, GR_ERROR_USAGE,
+                   "--column-max takes a number above 0 and up to %d, such as 12.5, not '%s'",
+                   MAX_COLUMN_POINTS, maximum);
+}
+
 bool gr_grade_flags_parse(GrGradeFlags *flags, GStrv arguments, GError **error)
 {
     g_auto(Typed) typed = {0};
@@ -173,7 +208,8 @@ bool gr_grade_flags_parse(GrGradeFlags *flags, GStrv arguments, GError **error)
            parse_percent(typed.fail_under, &flags->fail_under, error) &&
            parse_colour(typed.colour ? typed.colour : "auto", &flags->colour, error) &&
            gr_overrides_parse(&flags->overrides, typed.paths, typed.limits, error) &&
-           check_arguments(flags, typed.classes, error) && check_paths(flags, error);
+           check_arguments(flags, typed.classes, error) && check_paths(flags, error) &&
+           check_roster(flags, typed.column_max, error);
 }
 
 void gr_grade_flags_clear(GrGradeFlags *flags)
@@ -181,6 +217,9 @@ void gr_grade_flags_clear(GrGradeFlags *flags)
     g_strfreev(flags->arguments);
     g_free(flags->class_path);
     g_free(flags->out);
+    g_free(flags->roster);
+    g_free(flags->column);
+    g_free(flags->encoding);
     g_free(flags->keep_workspace);
     g_free(flags->slug);
     g_free(flags->dialect);

@@ -9,7 +9,9 @@ typedef struct {
     const char *const *submissions; /* empty with --class */
 
     char *class_path, *out, *keep_workspace, *slug, *dialect; /* each may be NULL */
-    char *due, *submitted_at; /* NULL, or still text: their zone is the assignment's */
+    char *due, *submitted_at;         /* NULL, or still text: their zone is the assignment's */
+    char *roster, *column, *encoding; /* each may be NULL */
+    double column_max;                /* 0 when not given */
     const GrWriter *writer;
     guint jobs;
     double fail_under; /* a percentage; -INFINITY when not given */

@@ -32,3 +32,14 @@ void gr_people_extend(GPtrArray *people, const GPtrArray *from)
     GR_EACH (const GrPerson, person, from)
         gr_people_add(people, person);
 }
+
+const char *gr_person_label(const GrPerson *person)
+{
+    const char *labels[] = {person->name,       person->username, person->email,
+                            person->student_id, person->lms_id,   person->participant_id};
+    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
+        if (labels[i])
+            return labels[i];
+    }
+    return "";
+}

@@ -16,3 +16,6 @@ GPtrArray *gr_people_new(void);
 /* Adds a copy. */
 void gr_people_add(GPtrArray *people, const GrPerson *person);
 void gr_people_extend(GPtrArray *people, const GPtrArray *from);
+
+/* The name or, without one, the most readable identifier. Never NULL. */
+const char *gr_person_label(const GrPerson *person);

@@ -32,15 +32,31 @@ void gr_attention_free(GrAttention *attention)
     g_free(attention);
 }
 
-const char *gr_person_label(const GrPerson *person)
+static void add_doubts(GPtrArray *doubts, const char *submission, const GPtrArray *reasons)
 {
-    const char *labels[] = {person->name,       person->username, person->email,
-                            person->student_id, person->lms_id,   person->participant_id};
-    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
-        if (labels[i])
-            return labels[i];
+    GR_EACH (const char, reason, reasons) {
+        GrDoubt doubt = {g_strdup(submission), g_strdup(reason)};
+        g_ptr_array_add(doubts, g_memdup2(&doubt, sizeof doubt));
     }
-    return "";
+}
+
+static GPtrArray *add_students(GPtrArray *people, const GPtrArray *students)
+{
+    GR_EACH (const GrStudent, student, students)
+        gr_people_add(people, &student->person);
+    return people;
+}
+
+void gr_attention_fill(GrAttention *attention, const GrMatching *matching)
+{
+    add_students(attention->non_submitters, matching->non_submitters);
+    GR_EACH (const GrPairing, pairing, matching->pairings) {
+        if (pairing->students->len > 0)
+            g_hash_table_insert(attention->credited, g_strdup(pairing->submission),
+                                add_students(gr_people_new(), pairing->students));
+        add_doubts(attention->unmatched, pairing->submission, pairing->unmatched);
+        add_doubts(attention->ambiguous, pairing->submission, pairing->ambiguous);
+    }
 }
 
 char *gr_attention_name(const GrAttention *attention, const char *submission)

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "report/wording.h"
 #include "report/writer.h"
+#include "roster/index.h"
 
 #include <math.h>
 
@@ -20,9 +21,20 @@ static const char *const fixed_columns[] = {
     "days_late",  "adjustment", "submitted_at", "hidden_tests", "error",
 };
 
+/* With a roster these follow the tests, so that no other column moves. */
+static const struct {
+    const char *title;
+    GrKey key;
+} roster_columns[] = {
+    {"name", GR_KEY_NAME},     {"username", GR_KEY_USERNAME},
+    {"email", GR_KEY_EMAIL},   {"student_id", GR_KEY_STUDENT_ID},
+    {"lms_id", GR_KEY_LMS_ID},
+};
+
 typedef struct {
     char *fixed_cells;
-    GArray *scores; /* double by test column, NAN where the result has no such test */
+    const GPtrArray *people; /* GrPerson from the roster, or NULL */
+    GArray *scores;          /* double by test column, NAN where the result has no such test */
 } Line;
 
 typedef struct {
@@ -134,13 +146,46 @@ static void each(GrReport *report, const GrResult *result)
 {
     Table *table = report->state;
     Line *line = g_new(Line, 1);
-    *line = (Line){fixed_cells(result), test_scores(table, result)};
+    const GrAttention *attention = report->options.attention;
+    *line = (Line){fixed_cells(result),
+                   attention ? g_hash_table_lookup(attention->credited, result->submission) : NULL,
+                   test_scores(table, result)};
     g_ptr_array_add(table->lines, line);
+}
+
+/* A group's members share each cell, in the same order. */
+static void add_people(GString *csv, void *const *people, guint count)
+{
+    for (size_t column = 0; column < G_N_ELEMENTS(roster_columns); column++) {
+        g_autoptr(GString) cell = g_string_new(NULL);
+        bool has_text = false;
+        for (guint i = 0; i < count; i++) {
+            const char *text = gr_person_key(people[i], roster_columns[column].key);
+            g_string_append_printf(cell, "%s%s", i > 0 ? "; " : "", text ? text : "");
+            has_text = has_text || text;
+        }
+        gr_csv_add_text(csv, has_text ? cell->str : NULL);
+    }
+}
+
+static void add_non_submitters(GString *csv, const Table *table, const GPtrArray *people)
+{
+    for (guint i = 0; i < people->len; i++) {
+        for (size_t column = 0; column < G_N_ELEMENTS(fixed_columns); column++)
+            gr_csv_add_text(csv, g_str_equal(fixed_columns[column], "status") ? "missing" : NULL);
+        for (guint column = 0; column < g_hash_table_size(table->columns); column++)
+            gr_csv_add_text(csv, NULL);
+        add_people(csv, &people->pdata[i], 1);
+        gr_csv_end_row(csv);
+    }
 }
 
 static void end(GrReport *report)
 {
-    const Table *table = report->state;
+    Table *table = report->state;
+    const GrAttention *attention = report->options.attention;
+    for (size_t i = 0; attention && i < G_N_ELEMENTS(roster_columns); i++)
+        add_title(table, roster_columns[i].title, 1);
     g_string_append(report->out, table->header->str);
     gr_csv_end_row(report->out);
     GR_EACH (const Line, line, table->lines) {
@@ -149,8 +194,13 @@ static void end(GrReport *report)
             double score = i < line->scores->len ? g_array_index(line->scores, double, i) : NAN;
             gr_csv_add_number(report->out, score, POINT_DECIMALS);
         }
+        if (attention)
+            add_people(report->out, line->people ? line->people->pdata : NULL,
+                       line->people ? line->people->len : 0);
         gr_csv_end_row(report->out);
     }
+    if (attention)
+        add_non_submitters(report->out, table, attention->non_submitters);
 }
 
 const GrWriter gr_csv_writer = {

@@ -1,11 +1,13 @@
 #include "report/out.h"
 
+#include "base/error.h"
 #include "base/list.h"
 #include "report/ledger.h"
 #include "report/writer.h"
 #include "scoring/view.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
     MAX_NAME_BYTES = 180, /* leaves room for a number, an extension and a temporary suffix */
@@ -27,6 +29,9 @@ struct GrOut {
     GrReportOptions options;
     GStrv stems; /* a safe and unique file name for each submission */
     size_t added;
+    GrGradebook *gradebook; /* or NULL */
+    char *gradebook_name, *gradebook_path;
+    GPtrArray *notes;
     struct {
         GrReport *report;
         GString *text;
@@ -117,6 +122,43 @@ static bool check_student(const GrOut *out, const char *stem, const char *const 
     return true;
 }
 
+static bool is_roster(const GrOutRequest *request, const char *name)
+{
+    g_autofree char *path = g_build_filename(request->path, name, NULL);
+    struct stat ours, theirs;
+    return request->roster && stat(path, &ours) == 0 && stat(request->roster, &theirs) == 0 &&
+           ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
+}
+
+/* An LMS may go by the extension to tell tabs from commas. */
+static char *name_gradebook(const GrOutRequest *request)
+{
+    static const char *const extensions[] = {".xls", ".tsv", ".txt", NULL};
+    const char *dot = strrchr(request->roster, '.');
+    g_autofree char *own = g_ascii_strdown(dot ? dot : "", -1);
+    const char *extension = g_strv_contains(extensions, own) ? own : ".csv";
+    g_autofree char *usual = g_strconcat("gradebook", extension, NULL);
+    return is_roster(request, usual) ? g_strconcat("gradebook-filled", extension, NULL)
+                                     : g_steal_pointer(&usual);
+}
+
+static bool check_roster(GrOut *out, const GrOutRequest *request, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(class_files); i++) {
+        if (is_roster(request, class_files[i].name))
+            return gr_fail(error, GR_ERROR_USAGE,
+                           "the roster '%s' would be replaced; copy it or choose another folder",
+                           request->roster);
+    }
+    if (!request->gradebook)
+        return true;
+    out->gradebook = request->gradebook;
+    out->gradebook_name = name_gradebook(request);
+    out->gradebook_path = g_build_filename(request->path, out->gradebook_name, NULL);
+    out->notes = request->notes;
+    return gr_ledger_check(out->ledger, out->gradebook_name, error);
+}
+
 GrOut *gr_out_open(const GrOutRequest *request, GError **error)
 {
     g_autoptr(GrOut) out = g_new0(GrOut, 1);
@@ -132,7 +174,7 @@ GrOut *gr_out_open(const GrOutRequest *request, GError **error)
     }
 
     out->ledger = gr_ledger_open(request->path, request->notes, error);
-    if (!out->ledger)
+    if (!out->ledger || !check_roster(out, request, error))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(class_files); i++) {
         if (!gr_ledger_check(out->ledger, class_files[i].name, error))
@@ -153,6 +195,8 @@ void gr_out_free(GrOut *out)
     }
     g_clear_pointer(&out->ledger, gr_ledger_free);
     g_strfreev(out->stems);
+    g_free(out->gradebook_name);
+    g_free(out->gradebook_path);
     g_free(out);
 }
 
@@ -191,6 +235,8 @@ static bool write_artifacts(GrOut *out, const char *stem, const GrResult *result
 bool gr_out_add(GrOut *out, const GrResult *result, GError **error)
 {
     const char *stem = out->stems[out->added++];
+    if (out->gradebook)
+        gr_gradebook_add(out->gradebook, result);
     for (size_t i = 0; i < G_N_ELEMENTS(class_files); i++) {
         g_autofree char *piece = gr_report_add(out->class_reports[i].report, result);
         g_string_append(out->class_reports[i].text, piece);
@@ -210,9 +256,23 @@ static bool sweep_artifacts(GrOut *out, GError **error)
     return gr_ledger_sweep(out->ledger, (const char *const *)folders, error);
 }
 
+static bool write_gradebook(GrOut *out, bool is_partial, GError **error)
+{
+    if (is_partial && !gr_ledger_keep(out->ledger, out->gradebook_name,
+                                      "may hold grades that this run did not give", error))
+        return false;
+    g_autoptr(GBytes) content =
+        gr_gradebook_finish(out->gradebook, out->gradebook_path, out->notes, error);
+    return content &&
+           gr_ledger_write(out->ledger, out->gradebook_name, g_bytes_get_data(content, NULL),
+                           g_bytes_get_size(content), error);
+}
+
 bool gr_out_finish(GrOut *out, GError **error)
 {
     bool is_partial = gr_ledger_has_leftovers(out->ledger, "results");
+    if (out->gradebook && !write_gradebook(out, is_partial, error))
+        return false;
     for (size_t i = 0; i < G_N_ELEMENTS(class_files); i++) {
         const char *name = class_files[i].name;
         if (is_partial &&

@@ -71,11 +71,17 @@ static void end_row(G_GNUC_UNUSED int terminator, void *context)
     reader->cell_start = reader->at + 1;
 }
 
+static bool is_too_large(const Reader *reader)
+{
+    return reader->cell_count > GR_SHEET_MAX_CELLS ||
+           (reader->row && reader->row->cells->len > GR_SHEET_MAX_COLUMNS);
+}
+
 /* libcsv tells no positions, so it is fed one byte at a time. */
 static void feed(Reader *reader, struct csv_parser *parser, guint max_rows)
 {
     for (; reader->text[reader->at]; reader->at++) {
-        if (reader->has_open_quote || reader->cell_count > GR_SHEET_MAX_CELLS ||
+        if (reader->has_open_quote || is_too_large(reader) ||
             (!reader->row && reader->sheet->rows->len >= max_rows))
             return;
         const char *at = reader->text + reader->at;
@@ -106,9 +112,9 @@ GrSheet *gr_sheet_parse(const char *text, char separator, guint max_rows, GError
     if (reader.has_open_quote)
         gr_fail(error, GR_ERROR_INPUT, "%u: a quotation mark in this row is never closed",
                 reader.row_line);
-    else if (reader.cell_count > GR_SHEET_MAX_CELLS)
-        gr_fail(error, GR_ERROR_INPUT, "%u: the table has more than %d cells", reader.row_line,
-                GR_SHEET_MAX_CELLS);
+    else if (is_too_large(&reader))
+        gr_fail(error, GR_ERROR_INPUT, "%u: the table has more than %d cells or %d columns",
+                reader.row_line, GR_SHEET_MAX_CELLS, GR_SHEET_MAX_COLUMNS);
     else
         return g_steal_pointer(&sheet);
     return NULL;

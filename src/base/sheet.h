@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #define GR_SHEET_MAX_CELLS 2000000
+#define GR_SHEET_MAX_COLUMNS 16384
 
 typedef struct {
     const char *text;  /* unquoted */

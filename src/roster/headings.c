@@ -65,7 +65,7 @@ guint gr_header_rank(const GrSheetRow *row)
     guint known = 0, filled = 0;
     for (guint i = 0; i < row->cells->len; i++) {
         const char *text = gr_sheet_text(row, i);
-        known += *text && gr_heading_field(text) <= GR_FIELD_ID;
+        known += *text && !strpbrk(text, ",;\t") && gr_heading_field(text) <= GR_FIELD_ID;
         filled += *text != '\0';
     }
     /* A title may be a heading's word too, but it stands alone. */

@@ -58,15 +58,16 @@ static bool find_header(GrRoster *roster, guint *header, GError **error)
     guint best = 0;
     char separator = ',';
     for (const char *candidate = ",;\t"; *candidate; candidate++) {
-        for (guint rows = 1; rows <= MAX_HEADER_ROW; rows++) {
-            g_autoptr(GrSheet) top = gr_sheet_parse(roster->text, *candidate, rows, NULL);
-            if (!top || top->rows->len < rows)
-                break;
-            guint rank = gr_header_rank(top->rows->pdata[rows - 1]);
+        /* A fault further down must not hide the header, or it would be reported as missing. */
+        g_autoptr(GrSheet) top = NULL;
+        for (guint rows = MAX_HEADER_ROW; rows > 0 && !top; rows /= 2)
+            top = gr_sheet_parse(roster->text, *candidate, rows, NULL);
+        for (guint i = 0; top && i < top->rows->len; i++) {
+            guint rank = gr_header_rank(top->rows->pdata[i]);
             if (rank > best) {
                 best = rank;
                 separator = *candidate;
-                *header = rows - 1;
+                *header = i;
             }
         }
     }
@@ -106,6 +107,10 @@ static char *read_field(const GrRoster *roster, const GrSheetRow *row, GrField f
     }
     text += (*text == '#' && roster->kind == GR_ROSTER_BRIGHTSPACE) ||
             (*text == '\'' && text[1] && strchr("=+-@\t\r0123456789", text[1]));
+    /* An id that has been through a data frame comes back as 12.0. */
+    size_t digits = strspn(text, "0123456789");
+    if (digits > 0 && g_str_equal(text + digits, ".0"))
+        text[digits] = '\0';
     return *text ? g_string_chunk_insert(roster->sheet->texts, text) : NULL;
 }
 
@@ -172,6 +177,16 @@ static void find_maxima(GrRoster *roster, guint header)
     }
 }
 
+/* A row that has only a name may be a summary or a ruled line. */
+static bool is_somebody(const GrPerson *who)
+{
+    static const char *const labels[] = {"",        "total", "totals", "sum",
+                                         "average", "mean",  "median", NULL};
+    g_autofree char *name = gr_heading_key(who->name ? who->name : "");
+    return who->email || who->username || who->student_id || who->lms_id || who->participant_id ||
+           !g_strv_contains(labels, name);
+}
+
 static void read_students(GrRoster *roster, guint header)
 {
     guint header_rank = gr_header_rank(roster->header);
@@ -180,13 +195,10 @@ static void read_students(GrRoster *roster, guint header)
         GrStudent student = {.person = read_person(roster, row),
                              .group = read_field(roster, row, GR_FIELD_GROUP),
                              .row = row};
-        const GrPerson *who = &student.person;
-        bool is_somebody = who->name || who->email || who->username || who->student_id ||
-                           who->lms_id || who->participant_id;
         bool repeats_header =
             g_str_equal(gr_sheet_text(row, 0), gr_sheet_text(roster->header, 0)) &&
             gr_header_rank(row) == header_rank;
-        if (!is_somebody || repeats_header || row == roster->maxima)
+        if (!is_somebody(&student.person) || repeats_header || row == roster->maxima)
             continue;
         student.is_staff = is_staff(roster, &student);
         g_ptr_array_add(roster->students, g_memdup2(&student, sizeof student));

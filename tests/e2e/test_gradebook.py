@@ -86,6 +86,13 @@ def test_a_plain_roster_gains_a_column_beyond_its_longest_row(gradus):
     assert written(gradus) == "Username,Phone,,Lab 3\nann,,,3\nbob,555,left early,1\ncy,1,,\n"
 
 
+def test_leftovers_of_a_spreadsheet(gradus):
+    work = {"12/answer.txt": FULL, "0013/answer.txt": THIRD}
+    done = grade(gradus, "Name;ID;\nAnn Lee;12.0;\nBob Ray;13;\nTotal;;\n", work=work)
+    assert written(gradus) == "Name;ID;;Lab 3\nAnn Lee;12.0;;3\nBob Ray;13;;1\nTotal;;\n"
+    assert "1 id matched only without leading zeros" in done.stderr and "no submission" not in done.stderr
+
+
 def test_earlier_grades_and_excuses(gradus):
     export = CANVAS.replace("cy,A,,,", "cy,A,,7.00,")
     done = grade(gradus, export.format("EX", "1.00"))
@@ -152,6 +159,8 @@ def test_a_download_fills_its_export(gradus, export, work, grades):
     ("Ann,1\nBob,2\n", [], "no header row"),
     ("", [], "no header row"),
     ("name,email\n,\n", [], "no students"),
+    ('name;id\nAnn;1\n"Ray, Bob;2\nCy;3\n', [], "export.csv:3: a quotation mark"),
+    pytest.param("name" + "," * 20000, [], "16384 columns", id="too wide"),
     pytest.param("name\n" + "a" * 2**24, [], "16 MiB", id="too large"),
 ])
 def test_refusals_come_before_any_grading(gradus, export, flags, message):

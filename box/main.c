@@ -21,6 +21,7 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
@@ -29,10 +30,10 @@
 #include <unistd.h>
 
 /* Returns in pid 1 only. */
-static void confine(GrBox *box, int64_t flags, GrWire *request)
+static void confine(GrBox *box, int64_t flags, const char *alias, GrWire *request)
 {
     bool shares_network = flags & GR_WIRE_START_NETWORK;
-    pid_t child = gr_namespaces_fork(shares_network);
+    pid_t child = gr_namespaces_fork(&box->users, shares_network);
     if (child > 0) {
         waitpid(child, NULL, 0);
         exit(0);
@@ -40,8 +41,12 @@ static void confine(GrBox *box, int64_t flags, GrWire *request)
     gr_cgroup_join(&box->cgroup);
     box->oom_score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
     GrRootPlan plan = gr_root_plan(request);
-    gr_namespaces_become_student();
+    plan.workspace_alias = alias;
+    plan.is_writable = box->users.has_root;
+    gr_users_enter(&box->users);
     gr_root_enter(&plan);
+    if (box->users.has_many)
+        gr_must(chown("/gradus/home", GR_STUDENT_ID, GR_STUDENT_ID), "give the student a home");
     gr_namespaces_furnish(shares_network);
     gr_filter_load(flags & GR_WIRE_START_32_BIT);
     box->store.is_confined = true;
@@ -73,17 +78,22 @@ static void start(GrBox *box, GrWire *request, GrWire *reply)
 {
     int64_t flags = gr_wire_get_number(request);
     const char *folder = gr_wire_get_bytes(request, NULL);
+    const char *alias = gr_wire_get_bytes(request, NULL);
+    (void)snprintf(box->workspace, sizeof box->workspace, "%s", *alias ? alias : GR_WORK);
+    box->users.has_root = flags & GR_WIRE_START_ROOT;
+    box->users.subordinate_uid = gr_wire_get_number(request);
+    box->users.subordinate_gid = gr_wire_get_number(request);
     gr_cgroup_create(&box->cgroup, request);
     on_exit(remove_cgroups, &box->cgroup);
     if (*folder)
         settle_unconfined(box, folder);
     else
-        confine(box, flags, request);
+        confine(box, flags, alias, request);
 
     /* Open for writing too, so that it never reads as ended. From here on, others can only write.
      */
     box->channel = gr_must(open("root" GR_CHANNEL, O_RDWR | O_NONBLOCK | O_CLOEXEC), "open a FIFO");
-    gr_must(fchmod(box->channel, 0200), "protect the private channel");
+    gr_must(fchmod(box->channel, 0222), "protect the private channel");
 
     sigset_t signals;
     sigemptyset(&signals);
@@ -93,6 +103,7 @@ static void start(GrBox *box, GrWire *request, GrWire *reply)
     sigprocmask(SIG_BLOCK, &signals, NULL);
     gr_store_end_change(&box->store);
     gr_wire_put_number(reply, box->cgroup.is_active);
+    gr_wire_put_number(reply, box->users.has_many);
 }
 
 static void serve(GrBox *box, GrWire *request, GrWire *reply)

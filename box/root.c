@@ -60,6 +60,11 @@ static int apply_file(const GrMount *entry, const char *path)
     return fd < 0 ? -1 : (int)write(fd, entry->text, strlen(entry->text));
 }
 
+static int apply_folder(__attribute__((unused)) const GrMount *entry, const char *path)
+{
+    return mkdir(path, 0755) == 0 || errno == EEXIST ? 0 : -1;
+}
+
 static int apply_mask(__attribute__((unused)) const GrMount *entry, const char *path)
 {
     /* What the student's user cannot reach needs no cover. */
@@ -71,9 +76,8 @@ static int apply_mask(__attribute__((unused)) const GrMount *entry, const char *
 }
 
 static int (*const appliers[])(const GrMount *entry, const char *path) = {
-    [GR_WIRE_MOUNT_BIND] = apply_bind,
-    [GR_WIRE_MOUNT_LINK] = apply_link,
-    [GR_WIRE_MOUNT_FILE] = apply_file,
+    [GR_WIRE_MOUNT_BIND] = apply_bind, [GR_WIRE_MOUNT_LINK] = apply_link,
+    [GR_WIRE_MOUNT_FILE] = apply_file, [GR_WIRE_MOUNT_FOLDER] = apply_folder,
     [GR_WIRE_MOUNT_MASK] = apply_mask,
 };
 
@@ -91,6 +95,10 @@ static void build_read_only_part(const GrRootPlan *plan)
     struct mount_attr read_only = {.attr_set = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID};
     gr_must_be_allowed(mount_setattr(AT_FDCWD, "root", AT_RECURSIVE, &read_only, sizeof read_only),
                        "make the system read-only");
+    struct mount_attr writable = {.attr_clr = MOUNT_ATTR_RDONLY};
+    if (plan->is_writable)
+        gr_must(mount_setattr(AT_FDCWD, "root", 0, &writable, sizeof writable),
+                "open up the root folder");
 }
 
 static void mount_kernel_folders(void)
@@ -119,6 +127,9 @@ void gr_root_enter(GrRootPlan *plan)
         (void)snprintf(paths[i], sizeof paths[i], "root%s", gr_area_paths[i]);
         areas[i] = gr_must(clone_mount(paths[i], 0), "open %s", gr_area_paths[i]);
     }
+    char alias[PATH_MAX];
+    (void)snprintf(alias, sizeof alias, "root%s/", plan->workspace_alias);
+    gr_store_make_parents(alias);
     build_read_only_part(plan);
     free(plan->mounts);
     mount_kernel_folders();
@@ -127,6 +138,9 @@ void gr_root_enter(GrRootPlan *plan)
     gr_must(attach(fcntl(store, F_DUPFD_CLOEXEC, 0), "root/tmp"), "keep the store");
     for (size_t i = 0; i < GR_AREA_COUNT; i++)
         gr_must(attach(areas[i], paths[i]), "mount %s", gr_area_paths[i]);
+
+    if (*plan->workspace_alias)
+        gr_must(attach(clone_mount("root" GR_WORK, 0), alias), "mount %s", plan->workspace_alias);
 
     gr_must(chdir("root"), "enter the root folder");
     gr_must_be_allowed(syscall(SYS_pivot_root, ".", "."), "change the root folder");

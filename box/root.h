@@ -11,6 +11,8 @@ typedef struct {
 typedef struct {
     GrMount *mounts;
     size_t count;
+    const char *workspace_alias; /* "", or where the workspace shows a second time */
+    bool is_writable;            /* but for what is bound from the host */
 } GrRootPlan;
 
 /* Reads the list and opens its sources, so call it before giving up the host's uid. */

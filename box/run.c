@@ -2,13 +2,12 @@
 
 #include "meter.h"
 #include "spawn.h"
+#include "streams.h"
 #include "system.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/stat.h>
@@ -16,68 +15,50 @@
 #include <unistd.h>
 
 enum {
-    OUT,
-    ERR,
-    REPORT,
-    STREAM_COUNT
-};
-enum {
-    CHUNK_BYTES = 65536,
-    KEPT_END_BYTES = 16384,
     MAX_REPORT_BYTES = 16 << 20
 };
 
+/* One of the copies of the command that run at once. Usually there is only one. */
 typedef struct {
-    int fd; /* -1 once it has ended */
-    char *data;
-    size_t size, capacity, limit;
-} Stream;
+    pid_t pid;
+    bool skipped_shell, has_exited;
+    int status;
+    GrInput input;
+    GrOutput out, err;
+    bool is_over;
+    GrWireEnd limit; /* that stopped it, or GR_WIRE_END_NONE */
+    int64_t time_ms;
+} Copy;
 
 typedef struct {
     GrBox *box;
     GrMeter meter;
-    int64_t flags;
-    pid_t pid;
-    bool skipped_shell, has_exited;
-    int status;
+    GrOutput report;
     int64_t peak_bytes;
-    int input_fd; /* -1 once closed */
-    const char *input;
-    size_t input_left;
-    Stream streams[STREAM_COUNT];
+    size_t count;
+    Copy copies[GR_WIRE_MAX_COPIES];
 } Run;
 
-static void close_once(int *fd)
+static void start(Copy *copy, GrSpawn spawn, GrInput input, size_t output_bytes)
 {
-    gr_close_fd(fd);
-    *fd = -1;
-}
-
-static void feed(Run *run)
-{
-    ssize_t count = run->input_left ? write(run->input_fd, run->input, run->input_left) : 0;
-    if (count < 0 && errno == EAGAIN)
-        return;
-    run->input += count < 0 ? 0 : count;
-    run->input_left = count < 0 ? 0 : run->input_left - count;
-    if (run->input_left == 0 && !(run->flags & GR_WIRE_RUN_HOLDS_INPUT))
-        close_once(&run->input_fd);
-}
-
-/* Returns whether anything was read. */
-static bool drain(Stream *stream)
-{
-    if (stream->fd < 0 || stream->size > stream->limit)
-        return false;
-    if (stream->capacity - stream->size < CHUNK_BYTES) {
-        stream->capacity = stream->capacity * 2 + CHUNK_BYTES;
-        stream->data = gr_resize(stream->data, stream->capacity, 1);
+    int pipes[3][2];
+    for (int i = 0; i < 3; i++) {
+        gr_must(pipe2(pipes[i], O_CLOEXEC), "make a pipe");
+        fcntl(pipes[i][i == 0], F_SETFL, O_NONBLOCK);
+        spawn.streams[i] = pipes[i][i != 0];
+        /* So that any of the sandbox's users can open /dev/stdout. */
+        if (spawn.users && spawn.users->has_many)
+            fchmod(pipes[i][0], 0666);
     }
-    ssize_t count = read(stream->fd, stream->data + stream->size, CHUNK_BYTES);
-    if (count == 0)
-        close_once(&stream->fd);
-    stream->size += count > 0 ? count : 0;
-    return count > 0;
+    *copy = (Copy){.input = input,
+                   .out = {.fd = pipes[1][0], .limit = output_bytes},
+                   .err = {.fd = pipes[2][0], .limit = output_bytes},
+                   .limit = GR_WIRE_END_NONE};
+    copy->input.fd = pipes[0][1];
+    gr_input_feed(&copy->input);
+    copy->pid = gr_spawn(&spawn, &copy->skipped_shell);
+    for (int i = 0; i < 3; i++)
+        close(spawn.streams[i]);
 }
 
 static void reap(Run *run)
@@ -91,108 +72,113 @@ static void reap(Run *run)
         pid_t pid = wait4(-1, &status, WNOHANG | __WALL, &usage);
         if (pid <= 0)
             return;
-        /* PTRACE_TRACEME makes the supervisor a tracer, which is told of stops. */
-        if (pid == run->pid && !run->has_exited && !WIFSTOPPED(status)) {
-            run->has_exited = true;
-            run->status = status;
-            run->peak_bytes = usage.ru_maxrss * 1024;
+        for (Copy *copy = run->copies; copy < run->copies + run->count; copy++) {
+            /* PTRACE_TRACEME makes the supervisor a tracer, which is told of stops. */
+            if (pid != copy->pid || copy->has_exited || WIFSTOPPED(status))
+                continue;
+            copy->has_exited = true;
+            copy->status = status;
+            if (usage.ru_maxrss * 1024 > run->peak_bytes)
+                run->peak_bytes = usage.ru_maxrss * 1024;
         }
     }
 }
 
-static void start(Run *run, const char *command, char **environment)
+/* Twice, to meet the end that usually follows the last output. */
+static void drain_if(short events, GrOutput *output)
 {
-    int pipes[3][2];
-    for (int i = 0; i < 3; i++) {
-        gr_must(pipe2(pipes[i], O_CLOEXEC), "make a pipe");
-        fcntl(pipes[i][i == 0], F_SETFL, O_NONBLOCK);
-    }
-    const GrRunLimits *limits = &run->meter.limits;
-    GrSpawn spawn = {.command = command,
-                     .environment = environment,
-                     .root = run->box->store.root,
-                     .streams = {pipes[0][0], pipes[1][1], pipes[2][1]},
-                     .oom_score = run->box->oom_score,
-                     .is_confined = run->box->store.is_confined,
-                     .processes = limits->processes,
-                     .file_bytes = limits->disk.bytes};
-    run->input_fd = pipes[0][1];
-    run->streams[OUT] = (Stream){.fd = pipes[1][0], .limit = limits->output_bytes};
-    run->streams[ERR] = (Stream){.fd = pipes[2][0], .limit = limits->output_bytes};
-    run->streams[REPORT] = (Stream){.fd = run->box->channel, .limit = MAX_REPORT_BYTES};
-    while (drain(&run->streams[REPORT]))
-        continue;
-    run->streams[REPORT].size = 0;
-
-    feed(run);
-    run->pid = gr_spawn(&spawn, &run->skipped_shell);
-    for (int i = 0; i < 3; i++)
-        close(spawn.streams[i]);
+    if (events && gr_output_drain(output))
+        gr_output_drain(output);
 }
 
 static void wait_for_events(Run *run)
 {
     enum {
-        INPUT = STREAM_COUNT,
-        CHILDREN,
         HOST,
-        COUNT
+        CHILDREN,
+        REPORT,
+        COPIES
     };
-    struct pollfd watched[COUNT] = {
-        [INPUT] = {run->input_left ? run->input_fd : -1, POLLOUT},
-        [CHILDREN] = {run->box->children, POLLIN},
+    struct pollfd watched[COPIES + 3 * GR_WIRE_MAX_COPIES] = {
         [HOST] = {GR_WIRE_FD, POLLIN},
+        [CHILDREN] = {run->box->children, POLLIN},
+        [REPORT] = {run->report.fd, POLLIN},
     };
-    for (int i = 0; i < STREAM_COUNT; i++)
-        watched[i] = (struct pollfd){run->streams[i].fd, POLLIN};
+    struct pollfd *next = watched + COPIES;
+    for (const Copy *copy = run->copies; copy < run->copies + run->count; copy++) {
+        *next++ = (struct pollfd){copy->input.left ? copy->input.fd : -1, POLLOUT};
+        *next++ = (struct pollfd){copy->out.fd, POLLIN};
+        *next++ = (struct pollfd){copy->err.fd, POLLIN};
+    }
     int64_t wait_ms = run->meter.next_look_ms - gr_now_ms();
-    poll(watched, COUNT, wait_ms > 0 ? (int)wait_ms : 0);
+    poll(watched, next - watched, wait_ms > 0 ? (int)wait_ms : 0);
 
     if (watched[HOST].revents)
         exit(0);
-    if (watched[INPUT].revents)
-        feed(run);
     if (watched[CHILDREN].revents)
         reap(run);
-    for (int i = 0; i < STREAM_COUNT; i++) {
-        /* Twice, to meet the end that usually follows the last output. */
-        if (watched[i].revents && drain(&run->streams[i]))
-            drain(&run->streams[i]);
+    drain_if(watched[REPORT].revents, &run->report);
+    next = watched + COPIES;
+    for (Copy *copy = run->copies; copy < run->copies + run->count; copy++, next += 3) {
+        if (next[0].revents)
+            gr_input_feed(&copy->input);
+        drain_if(next[1].revents, &copy->out);
+        drain_if(next[2].revents, &copy->err);
     }
 }
 
-static bool overflowed(const Run *run)
-{
-    for (int i = 0; i < STREAM_COUNT; i++) {
-        if (run->streams[i].size > run->streams[i].limit)
-            return true;
-    }
-    return false;
-}
-
-static bool is_waiting_for_input(const Run *run)
+static bool is_waiting_for_input(const Run *run, const Copy *copy)
 {
     struct stat pipe;
-    return run->input_fd >= 0 && run->input_left == 0 && fstat(run->input_fd, &pipe) == 0 &&
+    return copy->input.fd >= 0 && copy->input.left == 0 && fstat(copy->input.fd, &pipe) == 0 &&
            gr_processes_read_from(&run->meter.processes, pipe.st_ino);
 }
 
-/* Returns the limit that stopped it, or GR_WIRE_END_NONE when it finished. */
-static GrWireEnd supervise(Run *run)
+static void conclude(const Run *run, Copy *copy, GrWireEnd limit)
 {
-    for (;;) {
-        wait_for_events(run);
-        if (overflowed(run))
-            return GR_WIRE_END_OUTPUT;
-        if (run->has_exited && run->streams[OUT].fd < 0 && run->streams[ERR].fd < 0)
+    if (copy->is_over)
+        return;
+    copy->is_over = true;
+    copy->limit =
+        limit == GR_WIRE_END_TIME && is_waiting_for_input(run, copy) ? GR_WIRE_END_WAITING : limit;
+    copy->time_ms = gr_now_ms() - run->meter.started_ms;
+    if (!copy->has_exited)
+        kill(copy->pid, SIGKILL);
+    gr_stream_close(&copy->input.fd);
+    gr_stream_close(&copy->out.fd);
+    gr_stream_close(&copy->err.fd);
+}
+
+static bool has_finished(const Copy *copy)
+{
+    return copy->has_exited && copy->out.fd < 0 && copy->err.fd < 0;
+}
+
+/* The limit that all copies share and that has been passed, or GR_WIRE_END_NONE. */
+static GrWireEnd check_shared_limits(Run *run)
+{
+    if (run->report.size > run->report.limit)
+        return GR_WIRE_END_OUTPUT;
+    for (const Copy *copy = run->copies; copy < run->copies + run->count; copy++) {
+        if (!copy->is_over && has_finished(copy))
             return gr_meter_finish(&run->meter, run->peak_bytes);
-        if (gr_now_ms() < run->meter.next_look_ms)
-            continue;
-        GrWireEnd end = gr_meter_look(&run->meter);
-        if (end == GR_WIRE_END_TIME && is_waiting_for_input(run))
-            return GR_WIRE_END_WAITING;
-        if (end != GR_WIRE_END_NONE)
-            return end;
+    }
+    return gr_now_ms() < run->meter.next_look_ms ? GR_WIRE_END_NONE : gr_meter_look(&run->meter);
+}
+
+static void supervise(Run *run)
+{
+    for (size_t over = 0; over < run->count;) {
+        wait_for_events(run);
+        GrWireEnd limit = check_shared_limits(run);
+        over = 0;
+        for (Copy *copy = run->copies; copy < run->copies + run->count; copy++) {
+            if (copy->out.size > copy->out.limit || copy->err.size > copy->err.limit)
+                conclude(run, copy, GR_WIRE_END_OUTPUT);
+            else if (limit != GR_WIRE_END_NONE || has_finished(copy))
+                conclude(run, copy, limit);
+            over += copy->is_over;
+        }
     }
 }
 
@@ -201,35 +187,41 @@ static bool was_killed(int status)
     return WIFSIGNALED(status) ? WTERMSIG(status) == SIGKILL : WEXITSTATUS(status) == 128 + SIGKILL;
 }
 
-static void put_stream(GrWire *reply, Stream *stream, bool only_ends)
+static void tidy(Run *run, bool ends_stragglers)
 {
-    static const char gap[] = "\n[...]\n";
-    if (only_ends && stream->size > 2 * (size_t)KEPT_END_BYTES + sizeof gap) {
-        char *tail = mempcpy(stream->data + KEPT_END_BYTES, gap, strlen(gap));
-        memmove(tail, stream->data + stream->size - KEPT_END_BYTES, KEPT_END_BYTES);
-        stream->size = tail + KEPT_END_BYTES - stream->data;
+    bool is_full = false;
+    for (const Copy *copy = run->copies; copy < run->copies + run->count; copy++) {
+        bool was_stopped = copy->limit != GR_WIRE_END_NONE;
+        if (was_stopped ? copy->limit == GR_WIRE_END_TIME : copy->status != 0)
+            gr_meter_check_machine(&run->meter, !was_stopped && was_killed(copy->status),
+                                   copy->err.data, copy->err.size);
+        ends_stragglers |= was_stopped;
+        is_full |= copy->limit == GR_WIRE_END_DISK || copy->limit == GR_WIRE_END_FILES;
     }
-    gr_wire_put_bytes(reply, stream->data, stream->size);
-    free(stream->data);
+    if (ends_stragglers)
+        gr_processes_end();
+    if (is_full)
+        gr_store_undo_run(&run->box->store);
+    while (gr_output_drain(&run->report))
+        continue;
 }
 
-static void put_reply(GrWire *reply, Run *run, GrWireEnd end, int64_t time_ms)
+static void put_copy(GrWire *reply, const Run *run, Copy *copy)
 {
-    bool was_stopped = end != GR_WIRE_END_NONE;
-    int code = WIFSIGNALED(run->status) ? WTERMSIG(run->status) : WEXITSTATUS(run->status);
-    if (!was_stopped) {
-        end = WIFSIGNALED(run->status) && !run->skipped_shell ? GR_WIRE_END_SIGNALLED
-                                                              : GR_WIRE_END_EXITED;
-        code += WIFSIGNALED(run->status) && run->skipped_shell ? 128 : 0;
+    GrWireEnd end = copy->limit;
+    bool was_signalled = WIFSIGNALED(copy->status);
+    int code = was_signalled ? WTERMSIG(copy->status) : WEXITSTATUS(copy->status);
+    if (end == GR_WIRE_END_NONE) {
+        end = was_signalled && !copy->skipped_shell ? GR_WIRE_END_SIGNALLED : GR_WIRE_END_EXITED;
+        code += was_signalled && copy->skipped_shell ? 128 : 0;
     }
     gr_wire_put_number(reply, end);
     gr_wire_put_number(reply, code);
-    gr_wire_put_number(reply, time_ms);
-    gr_wire_put_number(reply, run->meter.cpu_ms);
-    gr_wire_put_number(reply, end == GR_WIRE_END_TIME && run->has_exited);
+    gr_wire_put_number(reply, copy->time_ms);
+    gr_wire_put_number(reply, end == GR_WIRE_END_TIME && copy->has_exited);
     gr_wire_put_number(reply, end == GR_WIRE_END_TIME && run->meter.is_starved);
-    for (int i = 0; i < STREAM_COUNT; i++)
-        put_stream(reply, &run->streams[i], was_stopped && i != REPORT);
+    gr_output_put(&copy->out, copy->limit != GR_WIRE_END_NONE, reply);
+    gr_output_put(&copy->err, copy->limit != GR_WIRE_END_NONE, reply);
 }
 
 static char **get_environment(GrWire *request)
@@ -253,37 +245,50 @@ static GrRunLimits get_limits(GrWire *request)
     return limits;
 }
 
+/* Undoes what an earlier command may have left in this one's way. */
+static void prepare(Run *run)
+{
+    struct stat workspace;
+    int root = run->box->store.root;
+    if (fstatat(root, &GR_WORK[1], &workspace, 0) == 0 && !(workspace.st_mode & S_IXUSR))
+        (void)fchmodat(root, &GR_WORK[1], 0755, 0);
+    run->report = (GrOutput){.fd = run->box->channel, .limit = MAX_REPORT_BYTES};
+    while (gr_output_drain(&run->report))
+        continue;
+    run->report.size = 0;
+}
+
 void gr_run(GrBox *box, GrWire *request, GrWire *reply)
 {
-    Run run = {.box = box, .flags = gr_wire_get_number(request)};
-    const char *command = gr_wire_get_bytes(request, NULL);
-    char **environment = get_environment(request);
-    run.input = gr_wire_get_bytes(request, &run.input_left);
+    int64_t flags = gr_wire_get_number(request);
+    Run run = {.box = box, .count = gr_wire_get_number(request)};
+    GrSpawn spawn = {.command = gr_wire_get_bytes(request, NULL),
+                     .root = box->store.root,
+                     .oom_score = box->oom_score,
+                     .workspace = box->workspace,
+                     .users = box->store.is_confined ? &box->users : NULL,
+                     .as_root = flags & GR_WIRE_RUN_AS_ROOT};
+    spawn.environment = get_environment(request);
+    GrInput input = {.is_held = flags & GR_WIRE_RUN_HOLDS_INPUT};
+    input.data = gr_wire_get_bytes(request, &input.left);
     GrRunLimits limits = get_limits(request);
+    spawn.processes = limits.processes;
+    spawn.file_bytes = limits.disk.bytes;
+    request->is_broken |= run.count > GR_WIRE_MAX_COPIES;
+    if (request->is_broken)
+        run.count = 0;
 
-    /* An earlier command may have locked everyone out of the workspace. */
-    struct stat workspace;
-    if (fstatat(box->store.root, &GR_WORK[1], &workspace, 0) == 0 && !(workspace.st_mode & S_IXUSR))
-        (void)fchmodat(box->store.root, &GR_WORK[1], 0755, 0);
-
+    prepare(&run);
     gr_meter_start(&run.meter, &limits, &box->store, &box->cgroup);
-    start(&run, command, environment);
-    free(environment);
-    GrWireEnd end = supervise(&run);
-    int64_t time_ms = gr_now_ms() - run.meter.started_ms;
+    for (size_t i = 0; i < run.count; i++)
+        start(&run.copies[i], spawn, input, limits.output_bytes);
+    free(spawn.environment);
+    supervise(&run);
+    tidy(&run, flags & GR_WIRE_RUN_ENDS_STRAGGLERS);
 
-    if ((end == GR_WIRE_END_NONE && run.status != 0) || end == GR_WIRE_END_TIME)
-        gr_meter_check_machine(&run.meter, was_killed(run.status), run.streams[ERR].data,
-                               run.streams[ERR].size);
-    if (end != GR_WIRE_END_NONE || run.flags & GR_WIRE_RUN_ENDS_STRAGGLERS)
-        gr_processes_end();
-    if (end == GR_WIRE_END_DISK || end == GR_WIRE_END_FILES)
-        gr_store_undo_run(&box->store);
-    while (drain(&run.streams[REPORT]))
-        continue;
-    close_once(&run.input_fd);
-    close_once(&run.streams[OUT].fd);
-    close_once(&run.streams[ERR].fd);
-    put_reply(reply, &run, end, time_ms);
+    gr_wire_put_number(reply, run.meter.cpu_ms);
+    gr_output_put(&run.report, false, reply);
+    for (size_t i = 0; i < run.count; i++)
+        put_copy(reply, &run, &run.copies[i]);
     gr_meter_clear(&run.meter);
 }

@@ -2,13 +2,16 @@
 #pragma once
 #include "cgroup.h"
 #include "store.h"
+#include "users.h"
 
 typedef struct {
     GrStore store;
     GrCgroup cgroup;
-    int channel;   /* the reading end of the private channel */
-    int children;  /* a signalfd for SIGCHLD */
-    int oom_score; /* /proc/self/oom_score_adj */
+    GrUsers users;
+    char workspace[PATH_MAX]; /* the commands' working directory */
+    int channel;              /* the reading end of the private channel */
+    int children;             /* a signalfd for SIGCHLD */
+    int oom_score;            /* /proc/self/oom_score_adj */
 } GrBox;
 
 void gr_run(GrBox *box, GrWire *request, GrWire *reply);

@@ -1,18 +1,14 @@
 #include "spawn.h"
 
-#include "store.h"
 #include "system.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/capability.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 /* The child shares this memory until it has called exec. */
@@ -56,7 +52,7 @@ static void set_limits(const GrSpawn *spawn)
     lower_limit(RLIMIT_NOFILE, 1024, 16384);
     /* Unlike 0, a limit of 1 also keeps the host's crash reporter from being started. */
     lower_limit(RLIMIT_CORE, 1, 1);
-    if (spawn->is_confined) {
+    if (spawn->users) {
         /* One for the supervisor, and four by which the meter sees that the limit was passed even
          * after the process whose fork failed has given up. */
         lower_limit(RLIMIT_NPROC, spawn->processes + 5, spawn->processes + 5);
@@ -75,17 +71,13 @@ static bool prepare(const GrSpawn *spawn)
         if (dup2(spawn->streams[i], i) < 0)
             return false;
     }
-    if (fchdir(spawn->root) < 0 || chdir(&GR_WORK[1]) < 0)
+    if (fchdir(spawn->root) < 0 || chdir(spawn->workspace + 1) < 0)
         return false;
     set_limits(spawn);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    if (!spawn->is_confined)
-        return setsid() >= 0;
-    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
-    struct __user_cap_data_struct capabilities[2] = {0};
-    return syscall(SYS_capset, &header, capabilities) == 0;
+    return spawn->users ? gr_users_drop(spawn->users, spawn->as_root) : setsid() >= 0;
 }
 
 static int launch_child(void *data)

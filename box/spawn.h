@@ -1,16 +1,16 @@
 /* Starting one command as the student. */
 #pragma once
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/types.h>
+#include "users.h"
 
 typedef struct {
     const char *command;
     char **environment;
-    int root;       /* the sandbox's root folder */
-    int streams[3]; /* stdin, stdout, stderr */
-    int oom_score;  /* the supervisor's own oom_score_adj, open for writing */
-    bool is_confined;
+    int root;              /* the sandbox's root folder */
+    int streams[3];        /* stdin, stdout, stderr */
+    int oom_score;         /* the supervisor's own oom_score_adj, open for writing */
+    const char *workspace; /* beneath `root` */
+    const GrUsers *users;  /* NULL with no sandbox */
+    bool as_root;
     int64_t processes, file_bytes;
 } GrSpawn;
 

@@ -10,20 +10,24 @@
 
 /* The supervisor finds its end of the socket here. */
 #define GR_WIRE_FD 3
+/* The most copies of a command that run at once. */
+#define GR_WIRE_MAX_COPIES 64
 /* The start of the name of every cgroup that it makes, and keeps locked with flock. */
 #define GR_WIRE_CGROUP_PREFIX "gradus-box-"
 
 typedef enum {
-    /* flags (GrWireStart), root folder when unconfined, list of (GrWireCgroup, path),
-     * list of (GrWireMount, path, text) -> whether limits are held by a cgroup */
+    /* flags (GrWireStart), root folder when unconfined, second path of the workspace or "", first
+     * subordinate uid and gid or 0, list of (GrWireCgroup, path), list of (GrWireMount, path, text)
+     * -> whether limits are held by a cgroup, whether there is more than one uid */
     GR_WIRE_START,
     /* descriptor of the content; folder, list of (mode, path, offset, size, mtime in seconds) */
     GR_WIRE_PUT,
     GR_WIRE_REMOVE, /* path */
     GR_WIRE_OPEN,   /* path -> errno, file type; a descriptor if it is a file or folder */
-    /* flags (GrWireRun), command, list of variables, input, then the limits: time, time with
-     * excused delay, CPU time (ms), memory, processes, disk, files, output
-     * -> GrWireEnd, status or signal, time, CPU time, lingered, starved, stdout, stderr, report */
+    /* flags (GrWireRun), number of copies, command, list of variables, input, then the limits:
+     * time, time with excused delay, CPU time (ms), memory, processes, disk, files, output
+     * -> CPU time, report, then for each copy: GrWireEnd, status or signal, time, lingered,
+     *    starved, stdout, stderr */
     GR_WIRE_RUN,
     GR_WIRE_SAVE,
     GR_WIRE_RESTORE,
@@ -35,6 +39,7 @@ typedef enum {
 typedef enum {
     GR_WIRE_START_NETWORK = 1 << 0,
     GR_WIRE_START_32_BIT = 1 << 1,
+    GR_WIRE_START_ROOT = 1 << 2, /* it has a root user, who may write outside the system folders */
 } GrWireStart;
 
 typedef enum {
@@ -46,15 +51,17 @@ typedef enum {
 } GrWireCgroup;
 
 typedef enum {
-    GR_WIRE_MOUNT_BIND, /* the host's path that the text names, read-only */
-    GR_WIRE_MOUNT_LINK, /* a symbolic link to the text */
-    GR_WIRE_MOUNT_FILE, /* a file that holds the text */
-    GR_WIRE_MOUNT_MASK, /* covers what an earlier bind shows at the path */
+    GR_WIRE_MOUNT_BIND,   /* the host's path that the text names, read-only */
+    GR_WIRE_MOUNT_LINK,   /* a symbolic link to the text */
+    GR_WIRE_MOUNT_FILE,   /* a file that holds the text */
+    GR_WIRE_MOUNT_FOLDER, /* an empty one */
+    GR_WIRE_MOUNT_MASK,   /* covers what an earlier bind shows at the path */
 } GrWireMount;
 
 typedef enum {
     GR_WIRE_RUN_HOLDS_INPUT = 1 << 0,
     GR_WIRE_RUN_ENDS_STRAGGLERS = 1 << 1,
+    GR_WIRE_RUN_AS_ROOT = 1 << 2,
 } GrWireRun;
 
 typedef enum {

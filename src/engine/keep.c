@@ -47,7 +47,7 @@ bool gr_keep(const GrGradeRequest *request, GrSandbox *sandbox, GrResult *result
 
     g_autoptr(GError) cause = NULL;
     g_autofree char *path = free_path(request->keep_workspace, result->submission);
-    g_autoptr(GrTree) tree = gr_sandbox_read_workspace(sandbox, &cause);
+    g_autoptr(GrTree) tree = gr_sandbox_read_folder(sandbox, ".", &cause);
     GrNotice *notice =
         tree && gr_folder_write(path, tree, &cause)
             ? gr_notices_add(result->notices, "The workspace is kept in %s.", path)

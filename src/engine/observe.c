@@ -81,7 +81,8 @@ static bool may_want_input(const GrSession *session, const GrStep *step, const G
 {
     bool ran_on = run->end == GR_END_TIME || run->end == GR_END_CPU || run->end == GR_END_OUTPUT;
     return ran_on && !run->lingered && !run->starved && step->runner == GR_RUNNER_COMMAND &&
-           !step->input_is_held && session->fruitless_probes < MAX_FRUITLESS_PROBES;
+           !step->input_is_held && !session->assignment->workspace_alias &&
+           session->fruitless_probes < MAX_FRUITLESS_PROBES;
 }
 
 /* A program that keeps asking after its input has ended looks like any endless loop. With the input
@@ -111,6 +112,7 @@ GrObservation *gr_observe(GrSession *session, const GrStep *step, GError **error
     GrCommand command = {.text = step->setup,
                          .environment = (const char *const *)environment,
                          .limits = step->limits,
+                         .as_root = step->as_root,
                          .patience = session->patience};
     if (step->setup) {
         observation->setup = gr_sandbox_run(session->sandbox, &command, error);

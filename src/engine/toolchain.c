@@ -108,7 +108,10 @@ GrSandboxSpec gr_toolchain_spec(const GrAssignment *assignment)
                            .home = assignment->home,
                            .tool_folders = (const char *const *)assignment->tool_folders,
                            .allows_network = assignment->allows_network,
-                           .allows_32_bit = assignment->allows_32_bit};
+                           .allows_32_bit = assignment->allows_32_bit,
+                           .workspace_alias = assignment->workspace_alias,
+                           .has_root = assignment->has_root,
+                           .users = (const char *const *)assignment->users};
 }
 
 GStrv gr_toolchain_missing(GrSandbox *sandbox, const char *const *programs, GError **error)

@@ -50,6 +50,7 @@ void gr_assignment_free(GrAssignment *assignment)
     g_strfreev(assignment->artifacts);
     g_strfreev(assignment->tool_folders);
     g_strfreev(assignment->tools);
+    g_strfreev(assignment->users);
     g_free(assignment->solution);
     json_decref(assignment->format_data);
     g_free(assignment);

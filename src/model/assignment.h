@@ -72,6 +72,13 @@ struct GrAssignment {
      * program that is not found stops grading; well-known toolchains always do. */
     bool allows_unknown_programs;
     bool allows_network, allows_32_bit;
+    /* NULL, or static: a second path of the workspace, such as /autograder, at which commands
+     * start. Such a phase's steps cannot be independent. */
+    const char *workspace_alias;
+    /* The sandbox has a root user, who owns the workspace and may write all but the system's
+     * folders. Steps that are not `as_root` run as the first of `users`. */
+    bool has_root;
+    GStrv users;    /* NULL, or accounts that exist from the start when there is a root */
     char *solution; /* NULL, or the path of the teacher's own answer */
 
     json_t *format_data; /* NULL, or what the two functions and a GrReportReader need */

@@ -12,6 +12,7 @@
 #define GR_PATH_HOME GR_PATH_ROOT "/home"       /* writable */
 #define GR_PATH_TEACHER GR_PATH_ROOT "/teacher" /* GrAssignment.exposed, read-only */
 #define GR_PATH_HARNESS GR_PATH_ROOT "/harness" /* harness/, read-only */
+#define GR_PATH_CACHE GR_PATH_ROOT "/cache"     /* a toolchain's warm cache, read-only */
 #define GR_PATH_CHANNEL GR_PATH_ROOT "/channel" /* a write-only FIFO that fills GrRun.report */
 
 /* Steps that prepare a text for comparison, applied in this order. */
@@ -86,6 +87,7 @@ struct GrStep {
     GStrv environment;   /* NULL, or NAME=value */
     GBytes *input;       /* NULL for none */
     bool input_is_held;  /* stdin stays open after the input instead of ending */
+    bool as_root;        /* needs GrAssignment.has_root */
     GrLimits limits;     /* for setup and command each... */
     bool time_is_shared; /* ...unless they share the one `time_ms` */
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/list.h"
+#include "sandbox/accounts.h"
 
 #include <glob.h>
 #include <stdlib.h>
@@ -21,6 +22,11 @@ static const char *const shown[] = {
     "/var/lib/ghc",
 };
 
+/* What adduser and su read, and the folders that a script expects root to have. */
+static const char shown_to_root[] = "/etc/{login.defs,adduser.conf,default/useradd,skel,shells}";
+static const char *const root_folders[] = {"/root", "/home", "/opt",     "/srv",
+                                           "/mnt",  "/run",  "/var/log", "/var/mail"};
+
 static const struct {
     GrWireMount kind;
     const char *path, *text;
@@ -31,10 +37,6 @@ static const struct {
     {GR_WIRE_MOUNT_LINK, "/dev/stderr", "/proc/self/fd/2"},
     {GR_WIRE_MOUNT_LINK, "/dev/ptmx", "pts/ptmx"},
     {GR_WIRE_MOUNT_LINK, "/etc/mtab", "/proc/self/mounts"},
-    {GR_WIRE_MOUNT_FILE, "/etc/passwd",
-     "root:x:0:0:root:/root:/bin/sh\nstudent:x:1000:1000:Student:" GR_PATH_HOME ":/bin/sh\n"
-     "nobody:x:65534:65534:nobody:/nonexistent:/bin/false\n"},
-    {GR_WIRE_MOUNT_FILE, "/etc/group", "root:x:0:\nstudent:x:1000:\nnogroup:x:65534:\n"},
     {GR_WIRE_MOUNT_FILE, "/etc/hostname", "gradus\n"},
     {GR_WIRE_MOUNT_FILE, "/etc/hosts", "127.0.0.1 localhost gradus\n::1 ip6-localhost\n"},
     {GR_WIRE_MOUNT_FILE, "/etc/nsswitch.conf", "passwd: files\ngroup: files\nhosts: files dns\n"},
@@ -70,20 +72,23 @@ static void add_masks(GPtrArray *mounts, const char *const *secrets)
     }
 }
 
+static void show(GPtrArray *mounts, const char *pattern)
+{
+    glob_t found = {0};
+    glob(pattern, GLOB_BRACE, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *path = found.gl_pathv[i];
+        g_autofree char *target = g_file_read_link(path, NULL);
+        add(mounts, target ? GR_WIRE_MOUNT_LINK : GR_WIRE_MOUNT_BIND, path, target ? target : path);
+    }
+    globfree(&found);
+}
+
 GPtrArray *gr_mounts_of_system(const char *const *secrets)
 {
     GPtrArray *mounts = g_ptr_array_new_with_free_func(free_mount);
-    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++) {
-        glob_t found = {0};
-        glob(shown[i], GLOB_BRACE, NULL, &found);
-        for (size_t j = 0; j < found.gl_pathc; j++) {
-            const char *path = found.gl_pathv[j];
-            g_autofree char *target = g_file_read_link(path, NULL);
-            add(mounts, target ? GR_WIRE_MOUNT_LINK : GR_WIRE_MOUNT_BIND, path,
-                target ? target : path);
-        }
-        globfree(&found);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
+        show(mounts, shown[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(made); i++)
         add(mounts, made[i].kind, made[i].path, made[i].text);
     add_masks(mounts, secrets);
@@ -119,6 +124,18 @@ static void add_tool_folder(GPtrArray *mounts, const GPtrArray *system, const ch
     add(mounts, GR_WIRE_MOUNT_LINK, folder, place);
 }
 
+static void add_users(GPtrArray *mounts, const GrSandboxSpec *spec)
+{
+    g_auto(GStrv) files = gr_accounts_files(spec);
+    for (char **file = files; *file; file += 2)
+        add(mounts, GR_WIRE_MOUNT_FILE, file[0], file[1]);
+    if (!spec->has_root)
+        return;
+    show(mounts, shown_to_root);
+    for (size_t i = 0; i < G_N_ELEMENTS(root_folders); i++)
+        add(mounts, GR_WIRE_MOUNT_FOLDER, root_folders[i], "");
+}
+
 void gr_mounts_put(const GPtrArray *system, const GrSandboxSpec *spec, const char *const *secrets,
                    GrWire *request)
 {
@@ -128,6 +145,9 @@ void gr_mounts_put(const GPtrArray *system, const GrSandboxSpec *spec, const cha
     for (const char *const *folder = spec->tool_folders; folder && *folder; folder++)
         add_tool_folder(own, system, *folder, spec->tool_folders);
     add_masks(own, secrets);
+    if (spec->cache)
+        add(own, GR_WIRE_MOUNT_BIND, GR_PATH_CACHE, spec->cache);
+    add_users(own, spec);
 
     const GPtrArray *lists[] = {system, own};
     gr_wire_put_number(request, system->len + own->len);

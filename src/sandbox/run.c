@@ -7,17 +7,21 @@
 
 #define SYSTEM_PATH "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin:/usr/local/go/bin"
 
+G_STATIC_ASSERT(GR_MAX_COPIES == GR_WIRE_MAX_COPIES);
 G_STATIC_ASSERT((int)GR_END_WAITING == (int)GR_WIRE_END_WAITING);
 
-GStrv gr_sandbox_base_environment(const char *const *tool_folders)
+GStrv gr_sandbox_base_environment(const GrSandboxSpec *spec)
 {
+    const char *const *tool_folders = spec->tool_folders;
+    g_autofree char *workspace =
+        g_strconcat("PWD=", spec->workspace_alias ? spec->workspace_alias : GR_PATH_WORK, NULL);
     g_autoptr(GString) path = g_string_new("PATH=");
     for (; tool_folders && *tool_folders; tool_folders++)
         g_string_append_printf(path, "%s:%s/bin:", *tool_folders, *tool_folders);
     g_string_append(path, SYSTEM_PATH ":" GR_PATH_HARNESS "/bin");
-    return g_strdupv((char *[]){path->str, "HOME=" GR_PATH_HOME, "PWD=" GR_PATH_WORK,
-                                "USER=student", "LOGNAME=student", "SHELL=/bin/sh", "LANG=C.UTF-8",
-                                "TMPDIR=/tmp", NULL});
+    return g_strdupv((char *[]){path->str, "HOME=" GR_PATH_HOME, workspace, "USER=student",
+                                "LOGNAME=student", "SHELL=/bin/sh", "LANG=C.UTF-8", "TMPDIR=/tmp",
+                                NULL});
 }
 
 /* With no sandbox, the places that the model promises lie in a scratch folder. */
@@ -34,10 +38,14 @@ static char *relocate(const GrSandbox *sandbox, const char *value)
     return g_strjoinv(":", parts);
 }
 
-static void put_environment(const GrSandbox *sandbox, const char *const *changes, GrWire *request)
+static void put_environment(const GrSandbox *sandbox, const GrCommand *command, GrWire *request)
 {
+    static const char *const of_root[][2] = {
+        {"HOME", "/root"}, {"USER", "root"}, {"LOGNAME", "root"}};
     g_auto(GStrv) environment = g_strdupv(sandbox->environment);
-    for (; changes && *changes; changes++) {
+    for (size_t i = 0; command->as_root && i < G_N_ELEMENTS(of_root); i++)
+        environment = g_environ_setenv(environment, of_root[i][0], of_root[i][1], true);
+    for (const char *const *changes = command->environment; changes && *changes; changes++) {
         size_t length = strcspn(*changes, "=");
         g_autofree char *name = g_strndup(*changes, length);
         g_autoptr(GString) value = g_string_new(*changes + length + ((*changes)[length] != '\0'));
@@ -80,38 +88,56 @@ static GBytes *get_stream(GrWire *reply)
     return g_bytes_new_with_free_func(data, size, free_reply, g_rc_box_acquire(reply));
 }
 
-static GrRun *take_run(GrWire *received, GError **error)
+static GPtrArray *take_runs(GrWire *received, guint copies, GError **error)
 {
     GrWire *reply = g_rc_box_dup(sizeof *received, received);
     *received = gr_wire_new(GR_WIRE_DONE);
-    g_autoptr(GrRun) run = g_new0(GrRun, 1);
-    guint64 end = gr_wire_get_number(reply);
-    run->end = (GrEnd)end;
-    run->code = (int)gr_wire_get_number(reply);
-    run->time_ms = gr_wire_get_number(reply);
-    run->cpu_ms = gr_wire_get_number(reply);
-    run->lingered = gr_wire_get_number(reply);
-    run->starved = gr_wire_get_number(reply);
-    run->out = get_stream(reply);
-    run->err = get_stream(reply);
-    run->report = get_stream(reply);
-    bool is_sound = !reply->is_broken && end < GR_WIRE_END_NONE;
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)gr_run_free);
+    gint64 cpu_ms = gr_wire_get_number(reply);
+    g_autoptr(GBytes) report = get_stream(reply);
+    while (runs->len < copies) {
+        GrRun *run = g_new0(GrRun, 1);
+        guint64 end = gr_wire_get_number(reply);
+        reply->is_broken |= end >= GR_WIRE_END_NONE;
+        run->end = (GrEnd)end;
+        run->code = (int)gr_wire_get_number(reply);
+        run->time_ms = gr_wire_get_number(reply);
+        run->cpu_ms = cpu_ms;
+        run->lingered = gr_wire_get_number(reply);
+        run->starved = gr_wire_get_number(reply);
+        run->out = get_stream(reply);
+        run->err = get_stream(reply);
+        run->report = g_bytes_ref(report);
+        g_ptr_array_add(runs, run);
+    }
+    bool is_sound = !reply->is_broken;
     free_reply(reply);
     if (!is_sound)
         gr_fail(error, GR_ERROR_MACHINE, "the sandbox sent a damaged reply");
-    return is_sound ? g_steal_pointer(&run) : NULL;
+    return is_sound ? g_steal_pointer(&runs) : NULL;
 }
 
-GrRun *gr_sandbox_run(GrSandbox *sandbox, const GrCommand *command, GError **error)
+GPtrArray *gr_sandbox_run_copies(GrSandbox *sandbox, const GrCommand *command, guint copies,
+                                 GError **error)
 {
     g_auto(GrWire) request = gr_wire_new(GR_WIRE_RUN), reply = gr_wire_new(GR_WIRE_DONE);
     gr_wire_put_number(&request, (command->input_is_held ? GR_WIRE_RUN_HOLDS_INPUT : 0) |
-                                     (command->ends_stragglers ? GR_WIRE_RUN_ENDS_STRAGGLERS : 0));
+                                     (command->ends_stragglers ? GR_WIRE_RUN_ENDS_STRAGGLERS : 0) |
+                                     (command->as_root ? GR_WIRE_RUN_AS_ROOT : 0));
+    gr_wire_put_number(&request, copies);
     gr_wire_put_text(&request, command->text);
-    put_environment(sandbox, command->environment, &request);
+    put_environment(sandbox, command, &request);
     size_t size = 0;
     const void *input = command->input ? g_bytes_get_data(command->input, &size) : NULL;
     gr_wire_put_bytes(&request, input, size);
     put_limits(command, &request);
-    return gr_link_call(&sandbox->link, &request, &reply, error) ? take_run(&reply, error) : NULL;
+    if (!gr_link_call(&sandbox->link, &request, &reply, error))
+        return NULL;
+    return take_runs(&reply, copies, error);
+}
+
+GrRun *gr_sandbox_run(GrSandbox *sandbox, const GrCommand *command, GError **error)
+{
+    g_autoptr(GPtrArray) runs = gr_sandbox_run_copies(sandbox, command, 1, error);
+    return runs ? g_ptr_array_steal_index(runs, 0) : NULL;
 }

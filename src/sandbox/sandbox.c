@@ -1,5 +1,7 @@
 #include "sandbox/sandbox_private.h"
 
+#include "base/error.h"
+#include "sandbox/accounts.h"
 #include "sandbox/host_private.h"
 #include "sandbox/mounts.h"
 
@@ -12,25 +14,46 @@ static bool send_start(GrSandbox *sandbox, const GrSandboxHost *host, const GrSa
 {
     g_auto(GrWire) request = gr_wire_new(GR_WIRE_START), reply = gr_wire_new(GR_WIRE_DONE);
     gr_wire_put_number(&request, (spec->allows_network ? GR_WIRE_START_NETWORK : 0) |
-                                     (spec->allows_32_bit ? GR_WIRE_START_32_BIT : 0));
+                                     (spec->allows_32_bit ? GR_WIRE_START_32_BIT : 0) |
+                                     (spec->has_root ? GR_WIRE_START_ROOT : 0));
     gr_wire_put_text(&request, sandbox->scratch ? gr_scratch_path(sandbox->scratch) : "");
+    gr_wire_put_text(&request, spec->workspace_alias ? spec->workspace_alias : "");
+    gr_wire_put_number(&request, spec->has_root ? gr_accounts_first_subordinate("/etc/subuid") : 0);
+    gr_wire_put_number(&request, spec->has_root ? gr_accounts_first_subordinate("/etc/subgid") : 0);
     gr_cgroups_put(&host->cgroups, &request);
     gr_mounts_put(host->system_mounts, spec, (const char *const *)host->secrets, &request);
     if (!gr_link_call(&sandbox->link, &request, &reply, error))
         return false;
-    sandbox->limits_by = sandbox->scratch             ? "no sandbox"
-                         : gr_wire_get_number(&reply) ? "cgroup"
-                                                      : "polling";
+    bool has_cgroup = gr_wire_get_number(&reply);
+    sandbox->limits_by = sandbox->scratch ? "no sandbox" : has_cgroup ? "cgroup" : "polling";
+    sandbox->has_many_users = gr_wire_get_number(&reply);
     return true;
+}
+
+static bool settle_unconfined(GrSandbox *sandbox, const GrSandboxSpec *spec, GError **error)
+{
+    if (spec->workspace_alias || spec->has_root)
+        return gr_fail(
+            error, GR_ERROR_TOOLCHAIN,
+            "this assignment expects folders and users that only the sandbox can give it; "
+            "it cannot be graded with --no-sandbox");
+    sandbox->scratch = gr_scratch_new(error);
+    if (!sandbox->scratch || !spec->cache)
+        return sandbox->scratch;
+    g_autofree char *link =
+        g_build_filename(gr_scratch_path(sandbox->scratch), "root", GR_PATH_CACHE, NULL);
+    g_autofree char *parent = g_path_get_dirname(link);
+    return (g_mkdir_with_parents(parent, 0755) == 0 && symlink(spec->cache, link) == 0) ||
+           gr_fail_errno(error, GR_ERROR_MACHINE, "cannot make %s", link);
 }
 
 GrSandbox *gr_sandbox_start(GrSandboxHost *host, const GrSandboxSpec *spec, GError **error)
 {
     g_autoptr(GrSandbox) sandbox = g_new0(GrSandbox, 1);
     sandbox->host = host;
-    sandbox->environment = gr_sandbox_base_environment(spec->tool_folders);
+    sandbox->environment = gr_sandbox_base_environment(spec);
     sandbox->started_s = g_get_real_time() / G_USEC_PER_SEC;
-    if (host->unconfined && !(sandbox->scratch = gr_scratch_new(error)))
+    if (host->unconfined && !settle_unconfined(sandbox, spec, error))
         return NULL;
     if (!gr_link_open(&sandbox->link, host->program, host->cancel, error) ||
         !send_start(sandbox, host, spec, error))
@@ -89,4 +112,9 @@ bool gr_sandbox_forget(GrSandbox *sandbox, GError **error)
 const char *gr_sandbox_limits_by(const GrSandbox *sandbox)
 {
     return sandbox->limits_by;
+}
+
+bool gr_sandbox_has_many_users(const GrSandbox *sandbox)
+{
+    return sandbox->has_many_users;
 }

@@ -11,6 +11,11 @@ typedef struct {
     const GrTree *home;
     const char *const *tool_folders; /* NULL, or host folders shown read-only and first on PATH */
     bool allows_network, allows_32_bit;
+    const char *cache; /* NULL, or a host folder shown read-only at GR_PATH_CACHE */
+    /* As in GrAssignment. With no sandbox, either of the first two is a GR_ERROR_TOOLCHAIN. */
+    const char *workspace_alias;
+    bool has_root;
+    const char *const *users;
 } GrSandboxSpec;
 
 typedef struct {
@@ -22,6 +27,7 @@ typedef struct {
     /* Time spent waiting for a CPU that others hold is not counted, until the run has taken this
      * many times its limit. Below 1 it means 1. */
     double patience;
+    bool as_root;         /* only in a sandbox that has one */
     bool ends_stragglers; /* processes left behind end with the command */
 } GrCommand;
 
@@ -36,6 +42,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrSandbox, gr_sandbox_free)
 /* Finished means that the command has exited and both of its output pipes are closed. */
 GrRun *gr_sandbox_run(GrSandbox *sandbox, const GrCommand *command, GError **error);
 
+#define GR_MAX_COPIES 64
+
+/* Runs up to GR_MAX_COPIES copies at once, and returns a GrRun for each. They share every limit but
+ * that on output, and one `report`; a copy that has finished is not affected by a limit met later.
+ */
+GPtrArray *gr_sandbox_run_copies(GrSandbox *sandbox, const GrCommand *command, guint copies,
+                                 GError **error);
+
 /* Lays `tree` over the workspace, replacing whatever stands in its way. */
 bool gr_sandbox_put(GrSandbox *sandbox, const GrTree *tree, GError **error);
 /* Deletes a path of the workspace, if it is there. */
@@ -43,8 +57,8 @@ bool gr_sandbox_remove(GrSandbox *sandbox, const char *path, GError **error);
 /* Reads a regular file, following no link. `path` is relative to the workspace, or absolute. */
 GrCapture *gr_sandbox_capture(GrSandbox *sandbox, const char *path, gint64 max_bytes,
                               GError **error);
-/* A snapshot of the workspace as it is now. */
-GrTree *gr_sandbox_read_workspace(GrSandbox *sandbox, GError **error);
+/* A snapshot of a folder as it is now; "." is the workspace. */
+GrTree *gr_sandbox_read_folder(GrSandbox *sandbox, const char *path, GError **error);
 
 /* `save` ends every process and remembers all writable folders; `restore` ends every process and
  * returns to that state; `forget` restores once more and drops what was saved. */
@@ -54,3 +68,5 @@ bool gr_sandbox_forget(GrSandbox *sandbox, GError **error);
 
 /* "cgroup", "polling" or "no sandbox". */
 const char *gr_sandbox_limits_by(const GrSandbox *sandbox);
+/* Whether its root can own files as, and become, other users. */
+bool gr_sandbox_has_many_users(const GrSandbox *sandbox);

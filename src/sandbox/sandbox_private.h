@@ -10,10 +10,11 @@ struct GrSandbox {
     GrScratch *scratch; /* only with no sandbox: it holds what would be the root folder */
     GStrv environment;
     const char *limits_by;
+    bool has_many_users;
     gint64 started_s; /* since 1970 */
 };
 
 /* The variables that every command starts from. */
-GStrv gr_sandbox_base_environment(const char *const *tool_folders);
+GStrv gr_sandbox_base_environment(const GrSandboxSpec *spec);
 
 bool gr_sandbox_put_at(GrSandbox *sandbox, const char *folder, const GrTree *tree, GError **error);

@@ -12,7 +12,7 @@ ROWS = [
     ["web", "bridges"],
     ["course", "http"],
     ["queue", "analysis"],
-    ["engine", "report"],
+    ["engine", "report", "environment"],
     ["formats"],
     ["runners", "intake", "roster"],
     ["scoring", "sandbox"],

@@ -52,6 +52,7 @@ void gr_assignment_free(GrAssignment *assignment)
     g_strfreev(assignment->tools);
     g_strfreev(assignment->users);
     g_free(assignment->solution);
+    gr_needs_clear(&assignment->needs);
     json_decref(assignment->format_data);
     g_free(assignment);
 }

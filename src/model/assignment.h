@@ -1,5 +1,6 @@
 /* What every format lowers into. Plain data, never changed once read, so threads share it. */
 #pragma once
+#include "model/environment.h"
 #include "model/step.h"
 
 /* How a phase's workspace is made from the submission, in this order. Each field may be NULL. */
@@ -80,6 +81,7 @@ struct GrAssignment {
     bool has_root;
     GStrv users;    /* NULL, or accounts that exist from the start when there is a root */
     char *solution; /* NULL, or the path of the teacher's own answer */
+    GrNeeds needs;  /* what `gradus env build` installs */
 
     json_t *format_data; /* NULL, or what the two functions and a GrReportReader need */
     GrEnvironmentMaker make_environment; /* or NULL */

@@ -109,6 +109,18 @@ static bool run_steps(Progress *progress, GrSession *session, GError **error)
     return true;
 }
 
+static bool add_made_files(const GrAttempt *attempt, const GrRecipe *recipe, GrTree *workspace,
+                           GError **error)
+{
+    if (!recipe->make_files)
+        return true;
+    g_autoptr(GrTree) made =
+        recipe->make_files(attempt->request->assignment, attempt->submission, error);
+    if (made)
+        gr_tree_overlay(workspace, NULL, made);
+    return made;
+}
+
 static bool run_phase(Progress *progress, const GrPhase *phase, GError **error)
 {
     const GrAttempt *attempt = progress->attempt;
@@ -121,7 +133,8 @@ static bool run_phase(Progress *progress, const GrPhase *phase, GError **error)
     }
     g_autoptr(GrTree) workspace =
         gr_workspace_make(&phase->recipe, submitted, progress->aside->notices, error);
-    if (!workspace || !gr_toolchain_check(attempt->toolchain, workspace, error))
+    if (!workspace || !add_made_files(attempt, &phase->recipe, workspace, error) ||
+        !gr_toolchain_check(attempt->toolchain, workspace, error))
         return false;
 
     GrSandboxSpec spec = gr_toolchain_spec(assignment);

@@ -86,6 +86,12 @@ GrTree *gr_workspace_make(const GrRecipe *recipe, const GrTree *submitted, GPtrA
         gr_tree_remove(tree, *path);
     if (recipe->ignore)
         drop_ignored(recipe, tree, notices);
+    if (recipe->submission) {
+        g_autoptr(GrTree) files = g_steal_pointer(&tree);
+        tree = gr_tree_new();
+        gr_tree_add(tree, recipe->submission, &(GrEntry){.kind = GR_ENTRY_FOLDER});
+        gr_tree_overlay(tree, recipe->submission, files);
+    }
     if (recipe->overlay)
         gr_tree_overlay(tree, NULL, recipe->overlay);
     if (recipe->watch && !tell_of_changes(recipe->watch, tree, notices, error))

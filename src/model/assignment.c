@@ -9,6 +9,7 @@ static void free_phase(void *data)
     g_strfreev(phase->recipe.ignore);
     g_strfreev(phase->recipe.always_keep);
     g_strfreev(phase->recipe.require);
+    g_free(phase->recipe.submission);
     g_clear_pointer(&phase->recipe.overlay, gr_tree_unref);
     g_clear_pointer(&phase->recipe.watch, gr_tree_unref);
     g_ptr_array_unref(phase->steps);

@@ -3,15 +3,23 @@
 #include "model/environment.h"
 #include "model/step.h"
 
+/* Returns files that depend on the submission, such as a description of it. */
+typedef GrTree *(*GrFileMaker)(const GrAssignment *assignment, const GrSubmission *submission,
+                               GError **error);
+
 /* How a phase's workspace is made from the submission, in this order. Each field may be NULL. */
 typedef struct {
     GStrv remove;      /* paths that go without a word */
     GStrv ignore;      /* .gitignore lines: matching files go, with a notice; folders stay */
     GStrv always_keep; /* paths that `ignore` does not touch */
     GStrv require;     /* globs that must each match a file, or no step of the phase runs */
-    GrTree *overlay;   /* the teacher's files, which replace the student's */
+    /* The folder of the workspace that the submission goes in. The paths above are relative to
+     * it, and those below to the workspace. */
+    char *submission;
+    GrTree *overlay; /* the teacher's files, which replace the student's */
     /* The teacher's copies of files that stay the student's: staff are told of any that differ. */
     GrTree *watch;
+    GrFileMaker make_files; /* laid over all the rest */
 } GrRecipe;
 
 /* Steps that run in order in one sandbox. */

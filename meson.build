@@ -29,7 +29,9 @@ foreach path : run_command('scripts/list-sources', check: true).stdout().strip()
 endforeach
 
 # The sanitizers' runtimes cannot live as pid 1 behind the seccomp filter.
-box = executable('gradus-box', box_sources, dependencies: dependency('libseccomp'),
+# Static, so that it starts quickly, and on a system with another C library.
+box = executable('gradus-box', box_sources, dependencies: dependency('libseccomp', static: true),
+                 link_args: '-static-pie', pie: true,
                  override_options: ['b_sanitize=none'])
 
 assets = custom_target('assets', input: [box, embedded], output: 'assets.c',

@@ -19,11 +19,32 @@ enum {
     MAX_DEPTH = 200
 };
 
+/* One part at a time, for a container whose kernel is older than openat2. */
+static int walk_beneath(int folder, const char *path, int flags)
+{
+    char name[PATH_MAX];
+    size_t length = strcspn(path, "/");
+    (void)snprintf(name, sizeof name, "%.*s", (int)length, path);
+    const char *rest = path + length + strspn(path + length, "/");
+    errno = EXDEV;
+    if (strcmp(name, "..") == 0)
+        return -1;
+    int fd = openat(folder, name, (*rest ? O_PATH : flags) | O_NOFOLLOW | O_CLOEXEC);
+    struct stat status;
+    if (fd < 0 || (fstat(fd, &status) == 0 && !S_ISLNK(status.st_mode) && !*rest))
+        return fd;
+    GR_AUTO_FD part = fd;
+    errno = ELOOP;
+    return fstat(part, &status) < 0 || S_ISLNK(status.st_mode) ? -1
+                                                               : walk_beneath(part, rest, flags);
+}
+
 int gr_open_beneath(int folder, const char *path, int flags)
 {
     struct open_how how = {.flags = flags | O_CLOEXEC,
                            .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS};
-    return (int)syscall(SYS_openat2, folder, path, &how, sizeof how);
+    int fd = (int)syscall(SYS_openat2, folder, path, &how, sizeof how);
+    return fd < 0 && errno == ENOSYS ? walk_beneath(folder, path, flags) : fd;
 }
 
 int gr_open_parent(int folder, const char *path, const char **name)

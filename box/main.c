@@ -9,7 +9,8 @@
  * and to measure; commands get none. It exits when the socket closes, however gradus ended, and the
  * kernel then ends every process and mount of the sandbox.
  *
- * With --no-sandbox there is one process, which works in a folder of the host. */
+ * With --no-sandbox there is one process, which works in a folder of the host. With --run-as it
+ * is root, and its commands are not. */
 #include "filter.h"
 #include "namespaces.h"
 #include "processes.h"
@@ -59,11 +60,16 @@ static void leave_unconfined(void)
     gr_wipe(AT_FDCWD, ".");
 }
 
-static void settle_unconfined(GrBox *box, const char *folder)
+static void settle_unconfined(GrBox *box, const char *folder, const char *alias)
 {
     gr_must(chdir(folder), "enter %s", folder);
     gr_must(prctl(PR_SET_CHILD_SUBREAPER, 1) | -atexit(leave_unconfined), "adopt processes");
     gr_store_create();
+    gr_run_as_admit(box->run_as);
+    if (!box->users.has_root)
+        box->store.owner = box->run_as;
+    if (*alias)
+        gr_store_borrow(&box->store, alias);
     box->oom_score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
     box->store.root = gr_must(open("root", O_PATH | O_CLOEXEC), "open the root folder");
 }
@@ -79,14 +85,17 @@ static void start(GrBox *box, GrWire *request, GrWire *reply)
     int64_t flags = gr_wire_get_number(request);
     const char *folder = gr_wire_get_bytes(request, NULL);
     const char *alias = gr_wire_get_bytes(request, NULL);
-    (void)snprintf(box->workspace, sizeof box->workspace, "%s", *alias ? alias : GR_WORK);
+    (void)snprintf(box->workspace, sizeof box->workspace, "%s",
+                   *alias && !*folder ? alias : GR_WORK);
     box->users.has_root = flags & GR_WIRE_START_ROOT;
     box->users.subordinate_uid = gr_wire_get_number(request);
     box->users.subordinate_gid = gr_wire_get_number(request);
+    box->run_as.uid = gr_wire_get_number(request);
+    box->run_as.gid = gr_wire_get_number(request);
     gr_cgroup_create(&box->cgroup, request);
     on_exit(remove_cgroups, &box->cgroup);
     if (*folder)
-        settle_unconfined(box, folder);
+        settle_unconfined(box, folder, alias);
     else
         confine(box, flags, alias, request);
 
@@ -103,7 +112,7 @@ static void start(GrBox *box, GrWire *request, GrWire *reply)
     sigprocmask(SIG_BLOCK, &signals, NULL);
     gr_store_end_change(&box->store);
     gr_wire_put_number(reply, box->cgroup.is_active);
-    gr_wire_put_number(reply, box->users.has_many);
+    gr_wire_put_number(reply, box->users.has_many || box->run_as.uid);
 }
 
 static void serve(GrBox *box, GrWire *request, GrWire *reply)

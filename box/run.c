@@ -47,7 +47,7 @@ static void start(Copy *copy, GrSpawn spawn, GrInput input, size_t output_bytes)
         fcntl(pipes[i][i == 0], F_SETFL, O_NONBLOCK);
         spawn.streams[i] = pipes[i][i != 0];
         /* So that any of the sandbox's users can open /dev/stdout. */
-        if (spawn.users && spawn.users->has_many)
+        if (spawn.run_as.uid || (spawn.users && spawn.users->has_many))
             fchmod(pipes[i][0], 0666);
     }
     *copy = (Copy){.input = input,
@@ -267,6 +267,7 @@ void gr_run(GrBox *box, GrWire *request, GrWire *reply)
                      .oom_score = box->oom_score,
                      .workspace = box->workspace,
                      .users = box->store.is_confined ? &box->users : NULL,
+                     .run_as = flags & GR_WIRE_RUN_AS_ROOT ? (GrRunAs){0} : box->run_as,
                      .as_root = flags & GR_WIRE_RUN_AS_ROOT};
     spawn.environment = get_environment(request);
     GrInput input = {.is_held = flags & GR_WIRE_RUN_HOLDS_INPUT};

@@ -8,6 +8,7 @@ typedef struct {
     GrStore store;
     GrCgroup cgroup;
     GrUsers users;
+    GrRunAs run_as;
     char workspace[PATH_MAX]; /* the commands' working directory */
     int channel;              /* the reading end of the private channel */
     int children;             /* a signalfd for SIGCHLD */

@@ -62,6 +62,8 @@ static void set_limits(const GrSpawn *spawn)
         lower_limit(RLIMIT_RTPRIO, 0, 0);
     } else {
         lower_limit(RLIMIT_FSIZE, spawn->file_bytes, spawn->file_bytes);
+        if (spawn->run_as.uid)
+            lower_limit(RLIMIT_NPROC, spawn->processes + 5, spawn->processes + 5);
     }
 }
 
@@ -77,7 +79,8 @@ static bool prepare(const GrSpawn *spawn)
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    return spawn->users ? gr_users_drop(spawn->users, spawn->as_root) : setsid() >= 0;
+    return spawn->users ? gr_users_drop(spawn->users, spawn->as_root)
+                        : setsid() >= 0 && gr_run_as_drop(spawn->run_as);
 }
 
 static int launch_child(void *data)

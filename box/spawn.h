@@ -1,5 +1,6 @@
 /* Starting one command as the student. */
 #pragma once
+#include "run_as.h"
 #include "users.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     int oom_score;         /* the supervisor's own oom_score_adj, open for writing */
     const char *workspace; /* beneath `root` */
     const GrUsers *users;  /* NULL with no sandbox */
+    GrRunAs run_as;
     bool as_root;
     int64_t processes, file_bytes;
 } GrSpawn;

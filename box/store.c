@@ -33,7 +33,30 @@ void gr_store_create(void)
         gr_store_make_parents(path);
         gr_must(chmod(path, strstr(path, "/gradus/") ? 0755 : 01777), "make %s", path);
     }
+    gr_must(mkdir("saved", 0700), "make the store");
     gr_must(mkfifo("root" GR_CHANNEL, 0600), "make the private channel");
+}
+
+void gr_store_borrow(GrStore *store, const char *folder)
+{
+    (void)snprintf(store->borrowed_path, sizeof store->borrowed_path, "%s", folder);
+    store->borrowed = gr_must(open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC), "open %s", folder);
+    gr_must(rmdir("root" GR_WORK) | symlink(folder, "root" GR_WORK), "work in %s", folder);
+}
+
+/* Makes the absolute `*path` relative to the folder that it returns. */
+static int locate(const GrStore *store, const char **path)
+{
+    const char *const names[] = {GR_WORK, store->borrowed_path};
+    for (size_t i = 0; *store->borrowed_path && i < GR_COUNT(names); i++) {
+        size_t length = strlen(names[i]);
+        if (strncmp(*path, names[i], length) == 0 && strchr("/", (*path)[length])) {
+            *path = (*path)[length] ? *path + length + 1 : ".";
+            return store->borrowed;
+        }
+    }
+    ++*path;
+    return store->root;
 }
 
 GrAmount gr_store_used(const GrStore *store)
@@ -112,12 +135,21 @@ void gr_store_undo_run(const GrStore *store)
     }
 }
 
-/* An area as students see it; any other folder by its writable way in. */
-static int open_folder(const GrStore *store, const char *folder)
+static bool is_area(const char *folder)
 {
     for (size_t i = 0; i < GR_AREA_COUNT; i++) {
         if (strcmp(folder, gr_area_paths[i]) == 0)
-            return gr_open_beneath(store->root, folder + 1, O_PATH);
+            return true;
+    }
+    return false;
+}
+
+/* An area as students see it; any other folder by its writable way in. */
+static int open_folder(const GrStore *store, const char *folder)
+{
+    if (is_area(folder)) {
+        int base = locate(store, &folder);
+        return gr_open_beneath(base, folder, O_PATH);
     }
     char path[PATH_MAX];
     (void)snprintf(path, sizeof path, "root%s/", folder);
@@ -159,26 +191,33 @@ void gr_store_put(GrStore *store, GrWire *request)
     gr_store_begin_change(store);
     const char *folder = gr_wire_get_bytes(request, NULL);
     GR_AUTO_FD top = gr_must(open_folder(store, folder), "open %s", folder);
+    GrRunAs owner = is_area(folder) ? store->owner : (GrRunAs){0};
+    gr_run_as_begin(owner);
     for (int64_t count = gr_wire_get_number(request); count > 0 && !request->is_broken; count--)
         put_entry(top, request);
+    gr_run_as_end(owner);
     gr_store_end_change(store);
 }
 
 void gr_store_remove(GrStore *store, GrWire *request)
 {
     gr_store_begin_change(store);
-    const char *name;
-    GR_AUTO_FD folder = gr_open_parent(store->root, gr_wire_get_bytes(request, NULL) + 1, &name);
+    const char *path = gr_wire_get_bytes(request, NULL), *name;
+    int base = locate(store, &path);
+    GR_AUTO_FD folder = gr_open_parent(base, path, &name);
+    gr_run_as_begin(store->owner);
     if (folder >= 0)
         gr_remove(folder, name);
+    gr_run_as_end(store->owner);
     gr_store_end_change(store);
 }
 
 void gr_store_open(const GrStore *store, GrWire *request, GrWire *reply)
 {
     /* Looked at before it is opened, as opening a FIFO or a device has effects. */
-    const char *path = gr_wire_get_bytes(request, NULL) + 1;
-    GR_AUTO_FD place = gr_open_beneath(store->root, path, O_PATH);
+    const char *path = gr_wire_get_bytes(request, NULL);
+    int base = locate(store, &path);
+    GR_AUTO_FD place = gr_open_beneath(base, path, O_PATH);
     struct stat status = {0};
     int failure = place < 0 || fstat(place, &status) < 0 ? errno : 0;
     if (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) {

@@ -4,6 +4,7 @@
  * such as the workspace; it is `root/PATH` too, bound writable over the read-only root. */
 #pragma once
 #include "files.h"
+#include "run_as.h"
 #include "wire.h"
 
 #define GR_WORK "/gradus/work"
@@ -22,7 +23,12 @@ typedef enum {
 
 typedef struct {
     bool is_confined;
-    int root; /* the sandbox's root folder, as students see it */
+    int root;      /* the sandbox's root folder, as students see it */
+    GrRunAs owner; /* with no sandbox: who owns the areas' files, if not the supervisor's user */
+    /* With no sandbox: "", or the host's folder that serves as the workspace, and its descriptor.
+     */
+    char borrowed_path[64];
+    int borrowed;
     GrSaved saved[GR_AREA_COUNT];
     GrAmount given; /* in use when gradus last set up the files; limits count on top of it */
     GrAmount cap;   /* zero when there is none */
@@ -32,6 +38,8 @@ typedef struct {
 
 /* Makes `root/`, the areas and the channel in the working directory. */
 void gr_store_create(void);
+/* Makes the host's `folder` the workspace. It stays its owner's, and is never saved or wiped. */
+void gr_store_borrow(GrStore *store, const char *folder);
 /* Makes the folders above `path`. */
 void gr_store_make_parents(const char *path);
 

@@ -23,7 +23,7 @@ static Area area_at(size_t index)
 {
     Area area = {.mount_point = gr_area_paths[index]};
     (void)snprintf(area.live, sizeof area.live, "root%s", area.mount_point);
-    (void)snprintf(area.kept, sizeof area.kept, "kept%zu", index);
+    (void)snprintf(area.kept, sizeof area.kept, "saved/%zu", index);
     (void)snprintf(area.upper, sizeof area.upper, "upper%zu", index);
     (void)snprintf(area.work, sizeof area.work, "work%zu", index);
     return area;
@@ -64,6 +64,7 @@ static bool mount_overlay(const Area *area)
 void gr_store_save(GrStore *store)
 {
     gr_store_begin_change(store);
+    gr_run_as_begin(store->owner);
     for (size_t i = 0; i < GR_AREA_COUNT; i++) {
         Area area = area_at(i);
         store->saved[i] = GR_SAVED_AS_COPY;
@@ -74,12 +75,14 @@ void gr_store_save(GrStore *store)
         else
             copy_area(area.live, area.kept, unlimited);
     }
+    gr_run_as_end(store->owner);
     gr_store_end_change(store);
 }
 
 static void return_to_saved(GrStore *store, bool keeps_saved)
 {
     gr_store_begin_change(store);
+    gr_run_as_begin(store->owner);
     for (size_t i = 0; i < GR_AREA_COUNT; i++) {
         Area area = area_at(i);
         if (store->saved[i] == GR_SAVED_AS_COPY) {
@@ -94,6 +97,7 @@ static void return_to_saved(GrStore *store, bool keeps_saved)
             store->saved[i] = GR_SAVED_NOT;
         }
     }
+    gr_run_as_end(store->owner);
     gr_store_end_change(store);
 }
 

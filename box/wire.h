@@ -17,7 +17,8 @@
 
 typedef enum {
     /* flags (GrWireStart), root folder when unconfined, second path of the workspace or "", first
-     * subordinate uid and gid or 0, list of (GrWireCgroup, path), list of (GrWireMount, path, text)
+     * subordinate uid and gid or 0, uid and gid to run as when unconfined or 0, list of
+     * (GrWireCgroup, path), list of (GrWireMount, path, text)
      * -> whether limits are held by a cgroup, whether there is more than one uid */
     GR_WIRE_START,
     /* descriptor of the content; folder, list of (mode, path, offset, size, mtime in seconds) */

@@ -6,6 +6,7 @@
 #include "base/list.h"
 #include "cli/delivery.h"
 #include "formats/format.h"
+#include "intake/metadata.h"
 
 #include <stdlib.h>
 
@@ -97,7 +98,14 @@ static GrExit grade(const GrGradeFlags *flags, GrGradeRequest request, GError **
     if (!origins)
         return GR_EXIT_WRONG_USE;
     gr_class_list_match(&class_list, flags, origins);
-    if (flags->no_sandbox)
+    g_autoptr(GDateTime) received_at = NULL;
+    g_autoptr(GDateTime) due = NULL;
+    if (flags->metadata &&
+        !gr_metadata_read(flags->metadata, origins->pdata[0], &received_at, &due, error))
+        return GR_EXIT_WRONG_USE;
+    request.received_at = request.received_at ? request.received_at : received_at;
+    request.due = request.due ? request.due : due;
+    if (flags->no_sandbox && !flags->run_as)
         gr_cli_tell("warning", "--no-sandbox: students' code runs without a sandbox, and can read "
                                "and change all that you can");
 
@@ -107,6 +115,8 @@ static GrExit grade(const GrGradeFlags *flags, GrGradeRequest request, GError **
         return GR_EXIT_WRONG_USE;
     g_auto(GStrv) secrets = list_secrets(flags);
     GrSandboxOptions options = {.unconfined = flags->no_sandbox,
+                                .run_as = flags->run_as,
+                                .is_disposable = flags->metadata != NULL,
                                 .avoids_cgroups = flags->no_cgroups,
                                 .secret_paths = (const char *const *)secrets,
                                 .cancel = request.cancel};

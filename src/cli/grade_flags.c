@@ -80,6 +80,9 @@ static GStrv read_flags(GrGradeFlags *flags, Typed *typed, GStrv arguments, GErr
         SWITCH("no-cache", 0, &typed->no_cache, "Use no stored result"),
         SWITCH("no-cgroups", 0, &flags->no_cgroups, "Hold limits by polling, not with cgroups"),
         SWITCH("no-sandbox", 0, &flags->no_sandbox, "Run students' code with your own rights"),
+        VALUE("run-as", 0, &flags->run_as, "As root with --no-sandbox: run it as USER", "USER"),
+        VALUE("metadata", 0, &flags->metadata,
+              "Take the dates from Gradescope's submission_metadata.json", "FILE"),
         {NULL},
     };
     return gr_cli_parse(&gr_cli_grade, entries, arguments, error);
@@ -197,6 +200,21 @@ static bool check_roster(GrGradeFlags *flags, const char *maximum, GError **erro
                    MAX_COLUMN_POINTS, maximum);
 }
 
+static bool check_container(GrGradeFlags *flags, const char *jobs, GError **error)
+{
+    if (flags->metadata && (flags->class_path || flags->submissions[1]))
+        return gr_fail(error, GR_ERROR_USAGE, "--metadata describes one submission, so give one");
+    if (!flags->run_as)
+        return true;
+    if (!flags->no_sandbox)
+        return gr_fail(error, GR_ERROR_USAGE, "--run-as needs --no-sandbox");
+    if (jobs && flags->jobs > 1)
+        return gr_fail(error, GR_ERROR_USAGE,
+                       "--run-as grades one submission at a time, as they would share that user");
+    flags->jobs = 1;
+    return true;
+}
+
 bool gr_grade_flags_parse(GrGradeFlags *flags, GStrv arguments, GError **error)
 {
     g_auto(Typed) typed = {0};
@@ -209,6 +227,7 @@ bool gr_grade_flags_parse(GrGradeFlags *flags, GStrv arguments, GError **error)
            parse_colour(typed.colour ? typed.colour : "auto", &flags->colour, error) &&
            gr_overrides_parse(&flags->overrides, typed.paths, typed.limits, error) &&
            check_arguments(flags, typed.classes, error) && check_paths(flags, error) &&
+           check_container(flags, typed.jobs, error) &&
            check_roster(flags, typed.column_max, error);
 }
 
@@ -221,6 +240,8 @@ void gr_grade_flags_clear(GrGradeFlags *flags)
     g_free(flags->column);
     g_free(flags->encoding);
     g_free(flags->keep_workspace);
+    g_free(flags->run_as);
+    g_free(flags->metadata);
     g_free(flags->slug);
     g_free(flags->dialect);
     g_free(flags->due);

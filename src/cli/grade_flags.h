@@ -11,6 +11,7 @@ typedef struct {
     char *class_path, *out, *keep_workspace, *slug, *dialect; /* each may be NULL */
     char *due, *submitted_at;         /* NULL, or still text: their zone is the assignment's */
     char *roster, *column, *encoding; /* each may be NULL */
+    char *run_as, *metadata;          /* each may be NULL */
     double column_max;                /* 0 when not given */
     const GrWriter *writer;
     guint jobs;

@@ -90,7 +90,7 @@ static void want_for_step(GPtrArray *wanted, const GrAssignment *assignment, con
         want_named(wanted, check->checker, only_known);
 }
 
-static GPtrArray *list_wanted(const GrAssignment *assignment)
+GPtrArray *gr_toolchain_wanted(const GrAssignment *assignment)
 {
     GPtrArray *wanted = g_ptr_array_new_null_terminated(1, g_free, true);
     for (char **tool = assignment->tools; tool && *tool; tool++)
@@ -173,7 +173,7 @@ GrToolchain *gr_toolchain_probe(const GrAssignment *assignment, GrSandboxHost *h
     g_autoptr(GrSandbox) sandbox = gr_sandbox_start(host, &spec, error);
     if (!sandbox)
         return NULL;
-    g_autoptr(GPtrArray) wanted = list_wanted(assignment);
+    g_autoptr(GPtrArray) wanted = gr_toolchain_wanted(assignment);
     if (!check_links(assignment->tool_folders, wanted, error))
         return NULL;
     g_autoptr(GrToolchain) toolchain = g_new0(GrToolchain, 1);

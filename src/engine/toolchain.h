@@ -20,6 +20,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrToolchain, gr_toolchain_free)
 /* The assignment's sandbox, but for its workspace. */
 GrSandboxSpec gr_toolchain_spec(const GrAssignment *assignment);
 
+/* The programs (char *) that the assignment's commands need, NULL-terminated. */
+GPtrArray *gr_toolchain_wanted(const GrAssignment *assignment);
+
 /* Returns those of `programs` that the sandbox lacks. */
 GStrv gr_toolchain_missing(GrSandbox *sandbox, const char *const *programs, GError **error);
 

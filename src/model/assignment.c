@@ -53,6 +53,8 @@ void gr_assignment_free(GrAssignment *assignment)
     g_strfreev(assignment->tools);
     g_strfreev(assignment->users);
     g_free(assignment->solution);
+    g_clear_pointer(&assignment->sources, gr_tree_unref);
+    g_free(assignment->source_path);
     gr_needs_clear(&assignment->needs);
     json_decref(assignment->format_data);
     g_free(assignment);
@@ -82,6 +84,17 @@ void gr_assignment_warn(GrAssignment *assignment, const char *format, ...)
     va_start(arguments, format);
     g_ptr_array_add(assignment->warnings, g_strdup_vprintf(format, arguments));
     va_end(arguments);
+}
+
+void gr_assignment_set_sources(GrAssignment *assignment, const char *folder, const GrTree *files,
+                               const char *file)
+{
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+    g_autofree char *base = g_path_get_basename(absolute);
+    const char *name = g_str_equal(base, "/") ? "assignment" : base;
+    assignment->sources = gr_tree_new();
+    gr_tree_overlay(assignment->sources, name, files);
+    assignment->source_path = g_build_filename(name, file, NULL);
 }
 
 const GrUnit *gr_assignment_unit_of(const GrAssignment *assignment, const GrStep *step)

@@ -91,6 +91,11 @@ struct GrAssignment {
     char *solution; /* NULL, or the path of the teacher's own answer */
     GrNeeds needs;  /* what `gradus env build` installs */
 
+    /* NULL, or just the teacher's files that the assignment can be read from again, and the path
+     * among them to read. */
+    GrTree *sources;
+    char *source_path;
+
     json_t *format_data; /* NULL, or what the two functions and a GrReportReader need */
     GrEnvironmentMaker make_environment; /* or NULL */
     GrExtraMaker make_extra;             /* or NULL */
@@ -104,6 +109,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrAssignment, gr_assignment_free)
 GrPhase *gr_assignment_add_phase(GrAssignment *assignment);
 GrUnit *gr_assignment_add_unit(GrAssignment *assignment, const GrStep *step, double points);
 void gr_assignment_warn(GrAssignment *assignment, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Sets `sources` to `files`, in a folder named like `folder`, as that may name the assignment.
+ * `file` is NULL, or the one among them to read. */
+void gr_assignment_set_sources(GrAssignment *assignment, const char *folder, const GrTree *files,
+                               const char *file);
 
 /* The unit that scores `step`, or NULL. */
 const GrUnit *gr_assignment_unit_of(const GrAssignment *assignment, const GrStep *step);

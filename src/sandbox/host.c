@@ -1,11 +1,13 @@
 #include "sandbox/host_private.h"
 
 #include "base/asset.h"
+#include "base/error.h"
 #include "base/file.h"
 #include "base/scratch.h"
 #include "sandbox/mounts.h"
 
 #include <errno.h>
+#include <pwd.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
@@ -20,12 +22,26 @@ static GStrv resolve(const char *const *paths)
     return g_strv_builder_end(resolved);
 }
 
+static bool find_user(GrSandboxHost *host, const char *name, GError **error)
+{
+    if (getuid() != 0)
+        return gr_fail(error, GR_ERROR_USAGE, "only root can use --run-as");
+    const struct passwd *user = getpwnam(name);
+    if (!user)
+        return gr_fail(error, GR_ERROR_USAGE, "--run-as: there is no user '%s'", name);
+    host->run_as_uid = user->pw_uid;
+    host->run_as_gid = user->pw_gid;
+    return (user->pw_uid != 0 && user->pw_gid != 0) ||
+           gr_fail(error, GR_ERROR_USAGE, "--run-as: '%s' has root's user or group id", name);
+}
+
 GrSandboxHost *gr_sandbox_host_new(const GrSandboxOptions *options, GError **error)
 {
     gr_scratch_sweep();
     g_autoptr(GrSandboxHost) host = g_new0(GrSandboxHost, 1);
     host->leaving = g_async_queue_new();
     host->unconfined = options->unconfined;
+    host->is_disposable = options->run_as && options->is_disposable;
     host->cancel = options->cancel;
     host->secrets = resolve(options->secret_paths);
     host->system_mounts = gr_mounts_of_system((const char *const *)host->secrets);
@@ -35,6 +51,8 @@ GrSandboxHost *gr_sandbox_host_new(const GrSandboxOptions *options, GError **err
     const GrAsset *box = gr_asset_find("box");
     host->program = gr_fd_from_data(box->data, box->size, error);
     if (host->program < 0)
+        return NULL;
+    if (options->run_as && !find_user(host, options->run_as, error))
         return NULL;
     host->harness = gr_asset_tree("harness", error);
     return host->harness ? g_steal_pointer(&host) : NULL;

@@ -3,7 +3,13 @@
 #include "base/cancel.h"
 
 typedef struct {
-    bool unconfined;     /* the user's explicit --no-sandbox */
+    bool unconfined; /* the user's explicit --no-sandbox */
+    /* NULL, or with `unconfined` the user who runs every command that is not `as_root`. Needs root.
+     */
+    const char *run_as;
+    /* With `run_as`: this is a container made for one submission, so an assignment that expects
+     * root gets the real one, and the real folder that its `workspace_alias` names. */
+    bool is_disposable;
     bool avoids_cgroups; /* hold limits by polling even where a cgroup can be made */
     /* NULL, or host paths that must stay unreadable even when they lie in a system folder. */
     const char *const *secret_paths;

@@ -5,7 +5,9 @@
 #include "sandbox/host.h"
 
 struct GrSandboxHost {
-    bool unconfined;
+    bool unconfined, is_disposable;
+    uid_t run_as_uid; /* or 0 */
+    gid_t run_as_gid;
     const GrCancel *cancel;
     int program; /* the supervisor's executable */
     GStrv secrets;

@@ -20,6 +20,8 @@ static bool send_start(GrSandbox *sandbox, const GrSandboxHost *host, const GrSa
     gr_wire_put_text(&request, spec->workspace_alias ? spec->workspace_alias : "");
     gr_wire_put_number(&request, spec->has_root ? gr_accounts_first_subordinate("/etc/subuid") : 0);
     gr_wire_put_number(&request, spec->has_root ? gr_accounts_first_subordinate("/etc/subgid") : 0);
+    gr_wire_put_number(&request, host->run_as_uid);
+    gr_wire_put_number(&request, host->run_as_gid);
     gr_cgroups_put(&host->cgroups, &request);
     gr_mounts_put(host->system_mounts, spec, (const char *const *)host->secrets, &request);
     if (!gr_link_call(&sandbox->link, &request, &reply, error))
@@ -32,7 +34,7 @@ static bool send_start(GrSandbox *sandbox, const GrSandboxHost *host, const GrSa
 
 static bool settle_unconfined(GrSandbox *sandbox, const GrSandboxSpec *spec, GError **error)
 {
-    if (spec->workspace_alias || spec->has_root)
+    if ((spec->workspace_alias || spec->has_root) && !sandbox->host->is_disposable)
         return gr_fail(
             error, GR_ERROR_TOOLCHAIN,
             "this assignment expects folders and users that only the sandbox can give it; "

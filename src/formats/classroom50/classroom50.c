@@ -1,6 +1,7 @@
 #include "formats/classroom50/classroom50.h"
 
 #include "base/list.h"
+#include "base/text.h"
 #include "formats/classroom50/entry.h"
 #include "formats/classroom50/job.h"
 #include "formats/classroom50/layout.h"
@@ -126,6 +127,38 @@ static char *hash_assignment(const Reading *reading, GError **error)
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
 }
 
+/* A classroom that has only this assignment. */
+static bool keep_classroom(const Reading *reading, GError **error)
+{
+    const GrClassroomLayout *layout = reading->layout;
+    g_autofree char *settings = g_build_filename(layout->classroom, "classroom.json", NULL);
+    g_autoptr(GrTree) files = g_file_test(settings, G_FILE_TEST_EXISTS)
+                                  ? gr_hosted_read_folder(settings, NULL, error)
+                                  : gr_tree_new();
+    g_autoptr(GrSpool) spool = files ? gr_spool_new(error) : NULL;
+    g_autoptr(json_t) list = json_pack("{s s s [O]}", "schema", "classroom50/assignments/v1",
+                                       "assignments", gr_node_json(layout->entry));
+    g_autofree char *text = json_dumps(list, JSON_INDENT(2));
+    g_autoptr(GBytes) bytes = gr_bytes_from_text(text);
+    if (!spool || !gr_tree_add_bytes(files, "assignments.json", spool, bytes, error))
+        return false;
+    g_autofree char *bundle = g_build_filename("autograders", layout->slug, NULL);
+    gr_tree_overlay(files, bundle, reading->bundle->files);
+    gr_assignment_set_sources(reading->assignment, layout->classroom, files, NULL);
+    return true;
+}
+
+static bool keep_sources(const Reading *reading, GError **error)
+{
+    const GrClassroomLayout *layout = reading->layout;
+    if (layout->entry)
+        return keep_classroom(reading, error);
+    g_autofree char *file =
+        layout->names_tests_file ? g_path_get_basename(layout->tests_file) : NULL;
+    gr_assignment_set_sources(reading->assignment, layout->slug, reading->bundle->files, file);
+    return true;
+}
+
 static GrAssignment *read_assignment(const GrReadRequest *request, GError **error)
 {
     g_auto(GrClassroomLayout) layout = {0};
@@ -145,7 +178,7 @@ static GrAssignment *read_assignment(const GrReadRequest *request, GError **erro
     set_up_checkout(&reading.phase->recipe, &bundle);
     if (!read_settings_and_grader(&reading, error) || !gr_classroom50_set_up_job(assignment, error))
         return NULL;
-    assignment->hash = hash_assignment(&reading, error);
+    assignment->hash = keep_sources(&reading, error) ? hash_assignment(&reading, error) : NULL;
     return assignment->hash ? g_steal_pointer(&assignment) : NULL;
 }
 

@@ -163,6 +163,9 @@ static GrAssignment *read_assignment(const GrReadRequest *request, GError **erro
         return NULL;
     if (template)
         phase->recipe.watch = gr_github_watched_files(files, phase);
+    g_autofree char *folder = template ? g_strdup(template) : g_path_get_dirname(config_path);
+    g_autofree char *file = template ? NULL : g_path_get_basename(config_path);
+    gr_assignment_set_sources(assignment, folder, files, file);
     assignment->hash = gr_tree_hash(files, error);
     return assignment->hash ? g_steal_pointer(&assignment) : NULL;
 }

@@ -226,6 +226,24 @@ char *gr_native_find_config(const char *path, GError **error)
     return g_build_filename(path, config_names[has_short_name], NULL);
 }
 
+static bool keep_sources(GrAssignment *assignment, const GrSourceFolder *source, const char *file,
+                         GBytes *text, const GrNode *root, GError **error)
+{
+    g_autoptr(GrTree) files = gr_source_gather(source);
+    /* Grading needs the solution only to exist. */
+    const GrNode *node = gr_node_get(root, "solution");
+    const char *written = NULL;
+    gr_fields_words(node, &written, NULL);
+    g_autofree char *solution = written ? gr_source_plain_path(node, written, NULL) : NULL;
+    if (solution && !gr_tree_find(files, solution))
+        gr_tree_add(files, solution, &(GrEntry){.kind = GR_ENTRY_FOLDER});
+    if (!gr_tree_add_bytes(files, file, gr_source_spool(source), text, error))
+        return false;
+    g_autofree char *folder = gr_source_locate(source, "");
+    gr_assignment_set_sources(assignment, folder, files, file);
+    return true;
+}
+
 static GrAssignment *read_assignment(const GrReadRequest *request, GError **error)
 {
     g_autofree char *path = gr_native_find_config(request->path, error);
@@ -243,7 +261,7 @@ static GrAssignment *read_assignment(const GrReadRequest *request, GError **erro
     g_autoptr(GrSourceFolder) source = gr_source_new(folder, request->foreign_paths, error);
     g_autoptr(GrAssignment) assignment =
         source ? read_config(source, file, gr_config_root(config), error) : NULL;
-    if (!assignment)
+    if (!assignment || !keep_sources(assignment, source, file, text, gr_config_root(config), error))
         return NULL;
     assignment->hash = gr_source_hash(source, text, error);
     return assignment->hash ? g_steal_pointer(&assignment) : NULL;

@@ -246,15 +246,20 @@ GrSpool *gr_source_spool(const GrSourceFolder *source)
     return source->spool;
 }
 
-char *gr_source_hash(const GrSourceFolder *source, GBytes *config, GError **error)
+GrTree *gr_source_gather(const GrSourceFolder *source)
 {
-    g_autoptr(GrTree) all = gr_tree_new();
+    GrTree *all = gr_tree_new();
     GHashTableIter folders;
     g_hash_table_iter_init(&folders, source->folders);
     for (void *path = NULL, *tree = NULL; g_hash_table_iter_next(&folders, &path, &tree);)
         gr_tree_overlay(all, path, tree);
     gr_tree_overlay(all, NULL, source->files);
+    return all;
+}
 
+char *gr_source_hash(const GrSourceFolder *source, GBytes *config, GError **error)
+{
+    g_autoptr(GrTree) all = gr_source_gather(source);
     g_autofree char *files_hash = gr_tree_hash(all, error);
     if (!files_hash)
         return NULL;

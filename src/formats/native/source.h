@@ -34,5 +34,7 @@ const GrTree *gr_source_folder(GrSourceFolder *source, const GrNode *node, const
 /* Where content that the config itself holds can be kept. */
 GrSpool *gr_source_spool(const GrSourceFolder *source);
 
+/* Everything read so far. */
+GrTree *gr_source_gather(const GrSourceFolder *source);
 /* SHA-256, in hex, of the config and of everything read so far. */
 char *gr_source_hash(const GrSourceFolder *source, GBytes *config, GError **error);

@@ -69,7 +69,8 @@ static bool parse_time(const char *flag, const char *text, GTimeZone *zone, GDat
     return *time != NULL;
 }
 
-static GPtrArray *list_origins(const GrGradeFlags *flags, const GrCancel *cancel, GError **error)
+static GPtrArray *list_origins(const GrGradeFlags *flags, const GrAssignment *assignment,
+                               const GrCancel *cancel, GError **error)
 {
     if (!flags->class_path)
         return gr_intake_list(flags->submissions, error);
@@ -77,6 +78,8 @@ static GPtrArray *list_origins(const GrGradeFlags *flags, const GrCancel *cancel
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     GPtrArray *origins =
         gr_intake_list_class(flags->class_path, (const char *const *)skip, warnings, cancel, error);
+    if (origins && !flags->submitted_at)
+        gr_intake_warn_of_times(origins, assignment, warnings);
     tell_warnings(warnings);
     return origins;
 }
@@ -94,7 +97,7 @@ static GrExit grade(const GrGradeFlags *flags, GrGradeRequest request, GError **
     g_auto(GrClassList) class_list = {0};
     if (!gr_class_list_read(&class_list, flags, request.assignment, error))
         return GR_EXIT_WRONG_USE;
-    g_autoptr(GPtrArray) origins = list_origins(flags, request.cancel, error);
+    g_autoptr(GPtrArray) origins = list_origins(flags, request.assignment, request.cancel, error);
     if (!origins)
         return GR_EXIT_WRONG_USE;
     gr_class_list_match(&class_list, flags, origins);

@@ -10,7 +10,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define MAX_WRAPPERS 8
 #define MAX_WARNINGS 20
 
 typedef struct {
@@ -79,18 +78,6 @@ static GPtrArray *list_level(const Unpacked *unpacked, const char *prefix, GPtrA
     return level.items;
 }
 
-/* The one folder among `items`, if the rest are no more than documents. */
-static const GrItem *find_lone_folder(const GPtrArray *items)
-{
-    const GrItem *lone = NULL;
-    GR_EACH (const GrItem, item, items) {
-        if (item->is_folder ? lone != NULL : !gr_name_is_document(item->name))
-            return NULL;
-        lone = item->is_folder ? item : lone;
-    }
-    return lone;
-}
-
 static bool look_like_students(const GPtrArray *items)
 {
     guint bundles = 0;
@@ -105,14 +92,16 @@ static bool look_like_students(const GPtrArray *items)
 }
 
 /* A lone folder is either wrapped around the class or its only student. It is a wrapper when it
- * bears the class's name, or leads to what looks like several students. */
+ * bears the class's name, or leads to a download or to what looks like several students. */
 static char *find_prefix(const Unpacked *unpacked, const char *class_name)
 {
     g_autoptr(GString) prefix = g_string_new(NULL);
     size_t certain = 0;
-    for (int depth = 0; depth < MAX_WRAPPERS; depth++) {
+    for (int depth = 0; depth < GR_CLASS_MAX_WRAPPERS; depth++) {
         g_autoptr(GPtrArray) items = list_level(unpacked, prefix->str, NULL);
-        const GrItem *lone = find_lone_folder(items);
+        if (gr_class_is_download(items))
+            return g_strdup(prefix->str);
+        const GrItem *lone = gr_class_find_lone_folder(items);
         if (!lone) {
             certain = look_like_students(items) ? prefix->len : certain;
             break;

@@ -47,17 +47,16 @@ GPtrArray *gr_intake_list(const char *const *arguments, GError **error)
 
 static GrTree *read_items(const GPtrArray *items, GPtrArray *notes, GError **error)
 {
-    g_autoptr(GrTree) files = NULL;
+    g_autoptr(GrTree) files = gr_tree_new();
     GR_EACH (const GrItem, item, items) {
         g_autoptr(GrTree) part = gr_item_read(item, notes, error);
         if (!part)
             return NULL;
-        if (files)
-            gr_tree_overlay(files, NULL, part);
-        else
-            files = g_steal_pointer(&part);
+        if (items->len == 1 && !item->keeps_folder)
+            return g_steal_pointer(&part);
+        gr_tree_overlay(files, item->keeps_folder ? item->name : NULL, part);
     }
-    return files ? g_steal_pointer(&files) : gr_tree_new();
+    return g_steal_pointer(&files);
 }
 
 static bool repair(const GrOrigin *origin, const GrAssignment *assignment, GrTree *files,
@@ -70,6 +69,8 @@ static bool repair(const GrOrigin *origin, const GrAssignment *assignment, GrTre
     GrUpload upload = {files, expected, notes};
     if (origin->kind == GR_ORIGIN_CLASS_FILE)
         gr_upload_name_lone_file(&upload);
+    if (origin->kind == GR_ORIGIN_DOWNLOAD)
+        gr_upload_unnumber(&upload);
     return gr_upload_repair(&upload, cancel, error);
 }
 
@@ -91,7 +92,13 @@ GrSubmission *gr_origin_load(const GrOrigin *origin, const GrAssignment *assignm
 {
     if (!gr_cancel_check(cancel, error))
         return NULL;
+    if (origin->fault) {
+        gr_fail(error, GR_ERROR_INPUT, "%s", origin->fault);
+        return NULL;
+    }
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    GR_EACH (const char, note, origin->notes)
+        g_ptr_array_add(notes, g_strdup(note));
     g_autoptr(GrTree) files = origin->remote ? gr_clone_read(origin->remote, notes, cancel, error)
                                              : read_items(origin->items, notes, error);
     if (!files || !repair(origin, assignment, files, notes, cancel, error))
@@ -101,6 +108,9 @@ GrSubmission *gr_origin_load(const GrOrigin *origin, const GrAssignment *assignm
     gr_tree_unref(submission->files);
     submission->files = gr_tree_ref(files);
     submission->commit = gr_head_commit(files);
+    gr_people_extend(submission->members, origin->members);
+    submission->received_at = gr_receipt_time(&origin->receipt, assignment->zone);
+    submission->is_marked_late = origin->receipt.is_marked_late;
     add_notices(submission, notes);
     return submission;
 }

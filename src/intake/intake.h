@@ -17,11 +17,15 @@ const GPtrArray *gr_origin_members(const GrOrigin *origin);
 
 /* Each argument is a folder, a file, an archive or a git URL. The order is theirs. */
 GPtrArray *gr_intake_list(const char *const *arguments, GError **error);
-/* `path` is a folder or an archive with one entry per student. Entries that are one of `skip`
- * (NULL-terminated paths, such as the assignment and the output folder) are no students.
- * `warnings` gets a sentence (char *) for anything else that is passed over. */
+/* `path` is a folder or an archive with one entry per student, or an LMS download. Entries that are
+ * one of `skip` (NULL-terminated paths, such as the assignment and the output folder) are no
+ * students. `warnings` gets a sentence (char *) for anything else that is passed over. */
 GPtrArray *gr_intake_list_class(const char *path, const char *const *skip, GPtrArray *warnings,
                                 const GrCancel *cancel, GError **error);
+
+/* Adds a sentence (char *) for each doubt about when the work of a class came in. */
+void gr_intake_warn_of_times(const GPtrArray *origins, const GrAssignment *assignment,
+                             GPtrArray *warnings);
 
 /* Any thread may call it. An error concerns this submission alone. */
 GrSubmission *gr_origin_load(const GrOrigin *origin, const GrAssignment *assignment,

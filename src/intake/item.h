@@ -5,8 +5,9 @@
 typedef struct {
     char *name; /* its base name, in any bytes; a file is read under this name */
     bool is_folder;
-    char *fault;      /* NULL, or why it cannot be read */
-    GPtrArray *notes; /* char *: sentences for its owner's notices */
+    bool keeps_folder; /* its content lies beneath `name` in the submission, not at the top */
+    char *fault;       /* NULL, or why it cannot be read */
+    GPtrArray *notes;  /* char *: sentences for its owner's notices */
 
     char *path; /* on disk, or NULL */
 

@@ -7,8 +7,13 @@ typedef struct {
     /* `items` are the class's GrItem in natural order, less hidden ones. NULL accepts any. */
     bool (*recognises)(const GPtrArray *items);
     /* Adds a GrOrigin for each student, and a sentence (char *) for each item that is no one's. */
-    void (*group)(const GPtrArray *items, GPtrArray *origins, GPtrArray *warnings);
+    bool (*group)(const GPtrArray *items, GPtrArray *origins, GPtrArray *warnings, GError **error);
 } GrLayout;
 
+extern const GrLayout gr_layout_blackboard;
+extern const GrLayout gr_layout_brightspace;
+extern const GrLayout gr_layout_canvas;
+extern const GrLayout gr_layout_gradescope;
+extern const GrLayout gr_layout_moodle;
 /* One entry per student. */
 extern const GrLayout gr_layout_plain;

@@ -40,7 +40,8 @@ static GrOriginKind choose_kind(const GrItem *item)
     return gr_item_is_archive(item) ? GR_ORIGIN_UPLOAD : GR_ORIGIN_CLASS_FILE;
 }
 
-static void group(const GPtrArray *items, GPtrArray *origins, GPtrArray *warnings)
+static bool group(const GPtrArray *items, GPtrArray *origins, GPtrArray *warnings,
+                  GError **error G_GNUC_UNUSED)
 {
     bool takes_documents = documents_are_work(items);
     GR_EACH (GrItem, item, items) {
@@ -52,6 +53,7 @@ static void group(const GPtrArray *items, GPtrArray *origins, GPtrArray *warning
         else
             gr_origins_add_item(origins, item, choose_kind(item));
     }
+    return true;
 }
 
 const GrLayout gr_layout_plain = {.group = group};

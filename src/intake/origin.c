@@ -11,6 +11,9 @@ void gr_origin_free(GrOrigin *origin)
     g_clear_pointer(&origin->remote, gr_remote_free);
     g_ptr_array_unref(origin->items);
     g_ptr_array_unref(origin->members);
+    g_clear_pointer(&origin->receipt.time, g_date_time_unref);
+    g_ptr_array_unref(origin->notes);
+    g_free(origin->fault);
     g_free(origin);
 }
 
@@ -38,6 +41,7 @@ GrOrigin *gr_origins_add(GPtrArray *origins, const char *name, GrOriginKind kind
     origin->kind = kind;
     origin->items = gr_items_new();
     origin->members = gr_people_new();
+    origin->notes = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(origins, origin);
     return origin;
 }

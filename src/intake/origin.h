@@ -2,6 +2,7 @@
 #pragma once
 #include "intake/intake.h"
 #include "intake/item.h"
+#include "intake/receipt.h"
 #include "intake/remote.h"
 
 /* How far the files may differ from what the student meant to send; see intake/upload.h. */
@@ -10,6 +11,7 @@ typedef enum {
     GR_ORIGIN_CLASS_FOLDER, /* an upload if it holds nothing but one archive, else exact */
     GR_ORIGIN_UPLOAD,
     GR_ORIGIN_CLASS_FILE, /* an upload of one file, which bears its owner's name */
+    GR_ORIGIN_DOWNLOAD,   /* an upload whose files an LMS may have numbered */
 } GrOriginKind;
 
 struct GrOrigin {
@@ -18,6 +20,9 @@ struct GrOrigin {
     GPtrArray *items;   /* GrItem, laid over one another in order */
     GrRemote *remote;   /* NULL, or cloned instead */
     GPtrArray *members; /* GrPerson */
+    GrReceipt receipt;
+    GPtrArray *notes; /* char *: sentences for its notices */
+    char *fault;      /* NULL, or why it cannot be loaded */
 };
 
 GPtrArray *gr_origins_new(void);

@@ -31,3 +31,5 @@ bool gr_upload_unwrap(GrUpload *upload);
 void gr_upload_respell(GrUpload *upload);
 /* Gives a lone file, named after its owner, the one name of its kind in the assignment. */
 void gr_upload_name_lone_file(GrUpload *upload);
+/* Makes main-1.c main.c again, where the assignment or the student's code calls it that. */
+void gr_upload_unnumber(GrUpload *upload);

@@ -66,6 +66,7 @@ struct GrAssignment {
 
     GDateTime *due;  /* or NULL */
     GTimeZone *zone; /* never NULL; this machine's unless the teacher names one */
+    bool names_zone;
     GrLatePolicy late;
     bool has_pass_mark; /* results then say whether they reach `pass_percent` of the maximum */
     int pass_percent;

@@ -78,6 +78,13 @@ static json_t *row_value(const GrRow *row)
     return test;
 }
 
+static json_t *member_value(const GrPerson *person)
+{
+    return json_pack("{s:s?, s:s?, s:s?, s:s?, s:s?, s:s?}", "name", person->name, "email",
+                     person->email, "username", person->username, "student_id", person->student_id,
+                     "lms_id", person->lms_id, "participant_id", person->participant_id);
+}
+
 static json_t *add_list(json_t *object, const char *key)
 {
     json_t *list = json_array();
@@ -87,6 +94,9 @@ static json_t *add_list(json_t *object, const char *key)
 
 static void add_lists(json_t *object, const GrResult *result)
 {
+    json_t *members = add_list(object, "members");
+    GR_EACH (const GrPerson, person, result->members)
+        json_array_append_new(members, member_value(person));
     json_t *adjustments = add_list(object, "adjustments");
     GR_EACH (const GrAdjustment, adjustment, result->adjustments)
         json_array_append_new(adjustments,
@@ -116,6 +126,7 @@ static void add_circumstances(json_t *object, const GrResult *result)
     json_object_set_new(object, "due", time_value(result->due));
     json_object_set_new(object, "graded_at", time_value(result->graded_at));
     json_object_set_new(object, "days_late", json_integer(result->days_late));
+    json_object_set_new(object, "late", json_boolean(result->days_late > 0));
 }
 
 static void each(GrReport *report, const GrResult *result)

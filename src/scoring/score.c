@@ -118,6 +118,11 @@ static GrResult *start_result(const GrAssignment *assignment, const GrSubmission
     if (due && submission->received_at)
         result->days_late =
             gr_late_days(submission->received_at, due, assignment->late.grace_ms, assignment->zone);
+    if (submission->is_marked_late && !submission->received_at) {
+        result->days_late = 1;
+        gr_notices_add(result->notices, "The LMS marks this late without saying by how much, so it "
+                                        "counts as 1 day late. Staff should check the time.");
+    }
     return result;
 }
 

@@ -137,6 +137,7 @@ static bool read_zone(const GrNode *node, GrAssignment *assignment, GError **err
         return gr_node_blame(node, error);
     g_time_zone_unref(assignment->zone);
     assignment->zone = zone;
+    assignment->names_zone = true;
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "base/quantity.h"
 #include "engine/keep.h"
 #include "engine/observe.h"
+#include "engine/tally.h"
 #include "engine/workspace.h"
 #include "runners/runner.h"
 #include "scoring/score.h"
@@ -41,15 +42,20 @@ static char *unmet_need(const Progress *progress, const GrStep *step)
     return NULL;
 }
 
+static bool is_out_of_time(const Progress *progress)
+{
+    gint64 total_ms = progress->assignment->total_time_ms;
+    return total_ms > 0 && progress->spent_ms >= total_ms;
+}
+
 /* The outcome of a step that is not to be run, or NULL. */
 static GrOutcome *decide_without_running(Progress *progress, const GrStep *step)
 {
     g_autofree char *need = unmet_need(progress, step);
     if (need)
         return skip(need);
-    gint64 total_ms = progress->assignment->total_time_ms;
-    if (total_ms > 0 && progress->spent_ms >= total_ms) {
-        g_autofree char *limit = gr_duration_format(total_ms);
+    if (is_out_of_time(progress)) {
+        g_autofree char *limit = gr_duration_format(progress->assignment->total_time_ms);
         g_autofree char *reason = g_strdup_printf("Earlier tests used up the %s allowed.", limit);
         progress->aside->incomplete = true;
         return skip(reason);
@@ -74,27 +80,56 @@ static bool freshen(Progress *progress, const GrSession *session, const GrStep *
     return gr_sandbox_save(session->sandbox, error);
 }
 
+static bool spend_time(Progress *progress, const GrStep *step, const GPtrArray *observations,
+                       GError **error)
+{
+    gint64 longest_ms = 0;
+    GR_EACH (const GrObservation, observation, observations) {
+        const GrRun *runs[] = {observation->setup, observation->run};
+        gint64 time_ms = 0;
+        for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
+            time_ms += runs[i] ? MIN(runs[i]->time_ms, step->limits.time_ms) : 0;
+            if (runs[i] && runs[i]->starved)
+                return gr_fail(error, GR_ERROR_STARVED,
+                               "the machine was too busy to give a test its time; grade again "
+                               "when it is quieter");
+        }
+        longest_ms = MAX(longest_ms, time_ms);
+    }
+    progress->spent_ms += longest_ms;
+    return true;
+}
+
+static bool run_batch(Progress *progress, GrSession *session, const GrStep *step, GrTally *tally,
+                      GError **error)
+{
+    if (!freshen(progress, session, step, error))
+        return false;
+    guint copies = MIN(gr_observe_batch_size(step), tally->planned - tally->done);
+    g_autoptr(GPtrArray) observations = gr_observe(session, step, copies, error);
+    if (!observations || !spend_time(progress, step, observations, error))
+        return false;
+    GR_EACH (const GrObservation, observation, observations) {
+        GrJudgeInput input = {progress->assignment, session->submission, step, observation,
+                              progress->attempt->request->host};
+        GrOutcome *outcome = gr_judge(&input, error);
+        if (!outcome)
+            return false;
+        gr_tally_add(tally, outcome);
+    }
+    return true;
+}
+
 static GrOutcome *run_step(Progress *progress, GrSession *session, const GrStep *step,
                            GError **error)
 {
-    if (!freshen(progress, session, step, error))
-        return NULL;
-    g_autoptr(GrObservation) observation = gr_observe(session, step, error);
-    if (!observation)
-        return NULL;
-    const GrRun *runs[] = {observation->setup, observation->run};
-    for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
-        progress->spent_ms += runs[i] ? MIN(runs[i]->time_ms, step->limits.time_ms) : 0;
-        if (runs[i] && runs[i]->starved) {
-            gr_fail(
-                error, GR_ERROR_STARVED,
-                "the machine was too busy to give a test its time; grade again when it is quieter");
+    g_auto(GrTally) tally = {.planned = MAX(step->repeats, 1)};
+    do {
+        if (!run_batch(progress, session, step, &tally, error))
             return NULL;
-        }
-    }
-    GrJudgeInput input = {progress->assignment, session->submission, step, observation,
-                          progress->attempt->request->host};
-    return gr_judge(&input, error);
+    } while (tally.done < tally.planned && !is_out_of_time(progress));
+    progress->aside->incomplete |= tally.done < tally.planned;
+    return gr_tally_finish(&tally);
 }
 
 static bool run_steps(Progress *progress, GrSession *session, GError **error)

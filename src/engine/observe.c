@@ -4,6 +4,8 @@
 #include "base/list.h"
 #include "runners/runner.h"
 
+G_STATIC_ASSERT(GR_MAX_AT_ONCE <= GR_MAX_COPIES);
+
 /* Long enough for a Java program to reach its first read. */
 enum {
     PROBE_MS = 400,
@@ -81,7 +83,7 @@ static bool may_want_input(const GrSession *session, const GrStep *step, const G
 {
     bool ran_on = run->end == GR_END_TIME || run->end == GR_END_CPU || run->end == GR_END_OUTPUT;
     return ran_on && !run->lingered && !run->starved && step->runner == GR_RUNNER_COMMAND &&
-           !step->input_is_held && !session->assignment->workspace_alias &&
+           step->repeats <= 1 && !step->input_is_held && !session->assignment->workspace_alias &&
            session->fruitless_probes < MAX_FRUITLESS_PROBES;
 }
 
@@ -103,36 +105,77 @@ static bool probe_for_input(GrSession *session, GrCommand command, GrObservation
     return !must_tidy || gr_sandbox_forget(session->sandbox, error);
 }
 
-GrObservation *gr_observe(GrSession *session, const GrStep *step, GError **error)
+guint gr_observe_batch_size(const GrStep *step)
+{
+    bool is_alone = step->runner == GR_RUNNER_PYTEST || step->captures;
+    GR_EACH (const GrCheck, check, step->checks)
+        is_alone |= check->source == GR_SOURCE_FILE;
+    return is_alone ? 1 : CLAMP(step->at_once, 1, GR_MAX_AT_ONCE);
+}
+
+static void widen(GrLimits *limits, guint copies)
+{
+    gint64 *shared[] = {&limits->cpu_ms, &limits->memory_bytes, &limits->processes,
+                        &limits->disk_bytes, &limits->files};
+    for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
+        *shared[i] = *shared[i] > G_MAXINT64 / copies ? G_MAXINT64 : *shared[i] * copies;
+}
+
+static GrRun *copy_run(const GrRun *run)
+{
+    GrRun *copy = g_memdup2(run, sizeof *run);
+    g_bytes_ref(copy->out);
+    g_bytes_ref(copy->err);
+    g_bytes_ref(copy->report);
+    return copy;
+}
+
+static bool run_command(GrSession *session, const GrStep *step, GrCommand command,
+                        GPtrArray *observations, GError **error)
+{
+    command.text = step->command;
+    command.input = step->input;
+    command.input_is_held = step->input_is_held;
+    command.ends_stragglers = session->phase->steps_are_independent;
+    widen(&command.limits, observations->len);
+    g_autoptr(GPtrArray) runs =
+        gr_sandbox_run_copies(session->sandbox, &command, observations->len, error);
+    if (!runs)
+        return false;
+    GR_EACH (GrObservation, observation, observations) {
+        observation->run = g_ptr_array_steal_index(runs, 0);
+        if (!capture_all(session, step, observation, error))
+            return false;
+    }
+    GrObservation *first = observations->pdata[0];
+    return !may_want_input(session, step, first->run) ||
+           probe_for_input(session, command, first, error);
+}
+
+GPtrArray *gr_observe(GrSession *session, const GrStep *step, guint copies, GError **error)
 {
     if (!arrange_files(session, step, error))
         return NULL;
-    g_autoptr(GrObservation) observation = gr_observation_new();
     g_auto(GStrv) environment = make_environment(session, step);
     GrCommand command = {.text = step->setup,
                          .environment = (const char *const *)environment,
                          .limits = step->limits,
                          .as_root = step->as_root,
                          .patience = session->patience};
-    if (step->setup) {
-        observation->setup = gr_sandbox_run(session->sandbox, &command, error);
-        if (!observation->setup)
-            return NULL;
-        if (!gr_run_succeeded(observation->setup))
-            return g_steal_pointer(&observation);
-        if (step->time_is_shared)
-            command.limits.time_ms = MAX(command.limits.time_ms - observation->setup->time_ms, 1);
+    g_autoptr(GrRun) setup = step->setup ? gr_sandbox_run(session->sandbox, &command, error) : NULL;
+    if (step->setup && !setup)
+        return NULL;
+    g_autoptr(GPtrArray) observations =
+        g_ptr_array_new_with_free_func((GDestroyNotify)gr_observation_free);
+    while (observations->len < copies) {
+        GrObservation *observation = gr_observation_new();
+        observation->setup = setup ? copy_run(setup) : NULL;
+        g_ptr_array_add(observations, observation);
     }
-
-    command.text = step->command;
-    command.input = step->input;
-    command.input_is_held = step->input_is_held;
-    command.ends_stragglers = session->phase->steps_are_independent;
-    observation->run = gr_sandbox_run(session->sandbox, &command, error);
-    if (!observation->run || !capture_all(session, step, observation, error))
+    if (setup && step->time_is_shared)
+        command.limits.time_ms = MAX(command.limits.time_ms - setup->time_ms, 1);
+    if ((!setup || gr_run_succeeded(setup)) &&
+        !run_command(session, step, command, observations, error))
         return NULL;
-    if (may_want_input(session, step, observation->run) &&
-        !probe_for_input(session, command, observation, error))
-        return NULL;
-    return g_steal_pointer(&observation);
+    return g_steal_pointer(&observations);
 }

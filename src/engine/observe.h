@@ -14,4 +14,9 @@ typedef struct {
     int fruitless_probes; /* second runs that did not show a wish for more input */
 } GrSession;
 
-GrObservation *gr_observe(GrSession *session, const GrStep *step, GError **error);
+/* How many of a step's repeats may run at once. */
+guint gr_observe_batch_size(const GrStep *step);
+
+/* Runs the setup once and then `copies` of the command at once. Returns a GrObservation for each.
+ */
+GPtrArray *gr_observe(GrSession *session, const GrStep *step, guint copies, GError **error);

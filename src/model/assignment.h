@@ -36,6 +36,8 @@ typedef enum {
     GR_RULE_PROPORTIONAL, /* by the share of cases passed */
     /* Likewise in whole points, ties to even, and short of full marks unless every case passed. */
     GR_RULE_PROPORTIONAL_WHOLE,
+    /* Halved for each tenth of the cases that failed, and nothing when under 70% passed. */
+    GR_RULE_DECAY,
     GR_RULE_AS_REPORTED, /* the rows and totals of a GR_RUNNER_SCRIPT step */
 } GrRule;
 

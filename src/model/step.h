@@ -59,6 +59,8 @@ typedef enum {
     GR_DISCLOSE_CAUSE,  /* only the summary */
 } GrDisclosure;
 
+#define GR_MAX_AT_ONCE 64
+
 #define GR_EXIT_ANY (-1)      /* even a crash */
 #define GR_EXIT_NO_CRASH (-2) /* any status that does not stand for a signal */
 
@@ -90,6 +92,14 @@ struct GrStep {
     bool as_root;        /* needs GrAssignment.has_root */
     GrLimits limits;     /* for setup and command each... */
     bool time_is_shared; /* ...unless they share the one `time_ms` */
+
+    /* Above 1, the step runs that often whatever fails, and its outcome counts the runs that pass.
+     */
+    guint repeats;
+    /* Above 1, repeats run in batches of that many, up to GR_MAX_AT_ONCE. A batch has one setup,
+     * one workspace and the sum of its runs' limits. Runs that are judged by a file or by the
+     * private channel cannot be told apart, so they go one at a time. */
+    guint at_once;
 
     int exit_status;   /* 0 to 255, or a GR_EXIT_ value */
     GPtrArray *checks; /* GrCheck */

@@ -13,6 +13,11 @@ static const GrTrust trust_of_runner[] = {
     [GR_RUNNER_SCRIPT] = GR_TRUST_TRUSTED,
 };
 
+static double decay(double pass_rate)
+{
+    return pass_rate < 0.6999 ? 0 : pow(0.5, (1 - pass_rate) / 0.1);
+}
+
 static double points_earned(const GrUnit *unit, const GrOutcome *outcome)
 {
     if (outcome->status == GR_STATUS_PASS)
@@ -21,6 +26,8 @@ static double points_earned(const GrUnit *unit, const GrOutcome *outcome)
                        (outcome->status == GR_STATUS_FAIL || outcome->status == GR_STATUS_PARTIAL);
     if (!was_counted || unit->rule == GR_RULE_ALL_OR_NOTHING)
         return 0;
+    if (unit->rule == GR_RULE_DECAY)
+        return unit->points * decay(outcome->passed / outcome->total);
     double share = unit->points * outcome->passed / outcome->total;
     return unit->rule == GR_RULE_PROPORTIONAL_WHOLE
                ? MIN(nearbyint(share), MAX(unit->points - 1, 0))

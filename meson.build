@@ -44,6 +44,7 @@ libraries = [
   dependency('yaml-0.1'),
   dependency('libpcre2-8'),
   dependency('libarchive'),
+  dependency('zlib'),
   dependency('threads'),
   cc.find_library('csv'),
   cc.find_library('m'),

@@ -3,12 +3,15 @@
 #include "base/archive_stream.h"
 #include "base/error.h"
 #include "base/folder.h"
+#include "base/gzip.h"
 #include "base/quantity.h"
 
 #include <archive_entry.h>
 #include <string.h>
 
 #define MAX_RATIO 100
+/* Each may unpack a solid 7z from its start again. */
+#define MAX_RESTARTS 8
 #define MAX_PATH_BYTES 1024
 #define MAX_NAME_BYTES 255
 /* Room for tar's headers and padding, which are unpacked too but belong to no file. */
@@ -27,6 +30,8 @@ typedef struct {
     GrSpool *spool;
     gint64 max_file_bytes; /* in a shared archive, a larger file is a fault of its own */
     char *turned_folder;   /* that of the last entry which had backslashes */
+    gint64 headers;        /* read so far */
+    int restarts;
 } Reader;
 
 size_t gr_archive_suffix_length(const char *name)
@@ -176,6 +181,8 @@ static bool check_entry(const Reader *reader, struct archive_entry *header, int 
 {
     if (archive_entry_is_encrypted(header))
         return gr_fail(error, GR_ERROR_INPUT, "the archive is encrypted with a password");
+    if (reader->restarts >= MAX_RESTARTS && archive_entry_filetype(header) != AE_IFDIR)
+        return gr_fail(error, GR_ERROR_INPUT, "the archive is corrupt before this file");
     if (depth > GR_TREE_MAX_DEPTH)
         return gr_fail(error, GR_ERROR_INPUT, "folders are nested deeper than the limit of %d",
                        GR_TREE_MAX_DEPTH);
@@ -226,6 +233,24 @@ static bool make_room(Reader *reader, const char *path, GrEntryKind kind, GError
     return true;
 }
 
+/* libarchive cannot go on in a 7z after damage, but a new reader can pass it by. */
+static bool restart(Reader *reader, GError **error)
+{
+    GrArchiveStream *stream =
+        gr_archive_stream_open(reader->stream->file, reader->stream->cancel, error);
+    if (!stream)
+        return false;
+    gr_archive_stream_free(reader->stream);
+    reader->stream = stream;
+    reader->restarts++;
+    struct archive_entry *header;
+    for (gint64 i = 0; i < reader->headers; i++) {
+        if (archive_read_next_header(stream->archive, &header) < ARCHIVE_WARN)
+            return gr_archive_stream_fail(stream, error);
+    }
+    return true;
+}
+
 static bool add_entry(Reader *reader, struct archive_entry *header, const char *path,
                       GrEntryKind kind, GError **error)
 {
@@ -238,8 +263,10 @@ static bool add_entry(Reader *reader, struct archive_entry *header, const char *
         if (!spend(reader->budget, entry.size, 0, error))
             return false;
         GError *problem = NULL;
-        if (!copy_content(reader, entry.size, reader->stream->is_zip ? &problem : error))
-            return problem && fail_entry(reader, path, problem, error);
+        bool is_7z = archive_format(reader->stream->archive) == ARCHIVE_FORMAT_7ZIP;
+        if (!copy_content(reader, entry.size, reader->stream->is_zip || is_7z ? &problem : error))
+            return problem && fail_entry(reader, path, problem, error) &&
+                   (!is_7z || restart(reader, error));
     } else if (!pass_over(reader, header, error)) {
         return false;
     }
@@ -285,6 +312,7 @@ static bool read_entries(Reader *reader, GError **error)
     g_autoptr(GError) problem = NULL;
     struct archive_entry *header;
     while (next_header(reader->stream, &header, &problem)) {
+        reader->headers++;
         if (!spend(budget, 0, 1, error) || !read_entry(reader, header, error))
             return false;
         if (archive_filter_count(reader->stream->archive) > 1 &&
@@ -294,7 +322,10 @@ static bool read_entries(Reader *reader, GError **error)
     }
     if (problem)
         g_propagate_error(error, g_error_copy(problem));
-    return !problem;
+    return !problem &&
+           (archive_filter_code(reader->stream->archive, 0) != ARCHIVE_FILTER_GZIP ||
+            gr_gzip_verify(reader->stream->file, budget->max_bytes + budget->entries * HEADER_BYTES,
+                           reader->stream->cancel, error));
 }
 
 /* A zip tells its sizes for free, so a bomb is refused before anything is unpacked. In a shared one
@@ -333,8 +364,11 @@ GrTree *gr_archive_read(GrArchiveFile file, GrArchiveBudget *budget, GPtrArray *
         return NULL;
 
     g_autoptr(GrTree) tree = gr_tree_new();
-    Reader reader = {stream, budget, remarks, tree, spool, .max_file_bytes = GR_TREE_MAX_BYTES};
-    bool ok = (!stream->is_zip || survey_zip(&reader, error)) && read_entries(&reader, error);
+    Reader reader = {g_steal_pointer(&stream),           budget, remarks, tree, spool,
+                     .max_file_bytes = GR_TREE_MAX_BYTES};
+    bool ok =
+        (!reader.stream->is_zip || survey_zip(&reader, error)) && read_entries(&reader, error);
+    gr_archive_stream_free(reader.stream);
     g_free(reader.turned_folder);
     return ok ? g_steal_pointer(&tree) : NULL;
 }

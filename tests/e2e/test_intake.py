@@ -262,6 +262,28 @@ def test_bad_entries_do_not_lose_the_class(gradus):
         assert cause in result["error"]
 
 
+def test_gzip_checksum_is_verified(gradus):
+    data = gzip.compress(tarred([("main.sh", RIGHT, {})]), compresslevel=0).replace(b"hello", b"jello")
+    assert "corrupt" in send(gradus, "ann.tar.gz", data, status=3)["error"]
+
+
+def test_gzip_of_several_members_and_padding(gradus):
+    data = tarred([("main.sh", RIGHT, {})])
+    data = gzip.compress(data[:600]) + gzip.compress(data[600:]) + bytes(100)
+    assert verdicts([send(gradus, "ann.tar.gz", data)]) == [("ann", 1)]
+
+
+def test_damage_in_a_class_7z_costs_one_student(gradus):
+    """The archive stores main.sh for ann, bob and cat; bob's has a changed byte."""
+    gradus.write(".", {"class.7z": base64.b64decode(
+        "N3q8ryccAAQ7uRdLogAAAAAAAAAhAAAAAAAAAEwMxM9lY2hvIGhlbGxvICNhbm4KZWNobyBoZWxsbyAjYnViCmVjaG8gaGVsbG8g"
+        "I2NhdAoAAIEzB65Pn4b9B+deKDxFIRi6Ft3/NCpgkSpfvyihiyvrWVdwvCTQ9v1wWTr4Isno9dhKq741Y/bG5wdeUuvCLb4UP/D/"
+        "VsHp9k56DBRpdQA6wfif0BUZv8SYrJ9//mSx1EmfvfrEAajEIZllZ4ygAAAXBjABCXIABwsBAAEjAwEBBV0AEAAADIC6CgEtjQ88"
+        "AAA=")})
+    results = gradus.results("lab", "--class", "class.7z", status=3)
+    assert verdicts(results) == [("ann", 1), ("bob", None), ("cat", 1)] and "corrupt" in results[1]["error"]
+
+
 def git(folder, *arguments):
     command = ["git", "-c", "user.name=Ann", "-c", "user.email=ann@example.org", *arguments]
     return subprocess.check_output(command, cwd=folder, env={**os.environ, **GIT_ENV}, text=True).strip()

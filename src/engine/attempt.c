@@ -5,7 +5,7 @@
 #include "base/quantity.h"
 #include "engine/keep.h"
 #include "engine/observe.h"
-#include "engine/tally.h"
+#include "engine/repeats.h"
 #include "engine/workspace.h"
 #include "runners/runner.h"
 #include "scoring/score.h"
@@ -100,12 +100,12 @@ static bool spend_time(Progress *progress, const GrStep *step, const GPtrArray *
     return true;
 }
 
-static bool run_batch(Progress *progress, GrSession *session, const GrStep *step, GrTally *tally,
-                      GError **error)
+static bool run_batch(Progress *progress, GrSession *session, const GrStep *step,
+                      GrRepeats *repeats, GError **error)
 {
     if (!freshen(progress, session, step, error))
         return false;
-    guint copies = MIN(gr_observe_batch_size(step), tally->planned - tally->done);
+    guint copies = MIN(gr_observe_batch_size(step), repeats->planned - repeats->done);
     g_autoptr(GPtrArray) observations = gr_observe(session, step, copies, error);
     if (!observations || !spend_time(progress, step, observations, error))
         return false;
@@ -115,7 +115,7 @@ static bool run_batch(Progress *progress, GrSession *session, const GrStep *step
         GrOutcome *outcome = gr_judge(&input, error);
         if (!outcome)
             return false;
-        gr_tally_add(tally, outcome);
+        gr_repeats_add(repeats, outcome);
     }
     return true;
 }
@@ -123,13 +123,13 @@ static bool run_batch(Progress *progress, GrSession *session, const GrStep *step
 static GrOutcome *run_step(Progress *progress, GrSession *session, const GrStep *step,
                            GError **error)
 {
-    g_auto(GrTally) tally = {.planned = MAX(step->repeats, 1)};
+    g_auto(GrRepeats) repeats = {.planned = MAX(step->repeats, 1)};
     do {
-        if (!run_batch(progress, session, step, &tally, error))
+        if (!run_batch(progress, session, step, &repeats, error))
             return NULL;
-    } while (tally.done < tally.planned && !is_out_of_time(progress));
-    progress->aside->incomplete |= tally.done < tally.planned;
-    return gr_tally_finish(&tally);
+    } while (repeats.done < repeats.planned && !is_out_of_time(progress));
+    progress->aside->incomplete |= repeats.done < repeats.planned;
+    return gr_repeats_finish(&repeats);
 }
 
 static bool run_steps(Progress *progress, GrSession *session, GError **error)

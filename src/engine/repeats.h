@@ -8,11 +8,11 @@ typedef struct {
     gint64 time_ms;
     GrOutcome *kept; /* of the first failure, or else of the first run */
     guint kept_number;
-} GrTally;
+} GrRepeats;
 
-void gr_tally_clear(GrTally *tally);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GrTally, gr_tally_clear)
+void gr_repeats_clear(GrRepeats *repeats);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GrRepeats, gr_repeats_clear)
 
-void gr_tally_add(GrTally *tally, GrOutcome *take_outcome);
+void gr_repeats_add(GrRepeats *repeats, GrOutcome *take_outcome);
 /* Needs one outcome or more. Planned runs that were not done count as failed. */
-GrOutcome *gr_tally_finish(GrTally *tally);
+GrOutcome *gr_repeats_finish(GrRepeats *repeats);

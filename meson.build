@@ -45,6 +45,7 @@ libraries = [
   dependency('libpcre2-8'),
   dependency('libarchive'),
   dependency('zlib'),
+  dependency('libxml-2.0', include_type: 'system'),
   dependency('threads'),
   cc.find_library('csv'),
   cc.find_library('m'),

@@ -57,15 +57,28 @@ static void want_named(GPtrArray *wanted, const char *command, bool only_known)
     }
 }
 
+static GBytes *read_shell_script(const GrEntry *entry)
+{
+    if (entry->kind != GR_ENTRY_FILE || entry->size > MAX_SCRIPT_BYTES)
+        return NULL;
+    g_autoptr(GBytes) script = gr_entry_read(entry, NULL);
+    bool is_shell =
+        script && (g_str_has_suffix(entry->path, ".sh") ||
+                   g_regex_match_simple("^#!.*\\b(ba|da|z)?sh\\b", g_bytes_get_data(script, NULL),
+                                        G_REGEX_RAW, 0));
+    return is_shell ? g_steal_pointer(&script) : NULL;
+}
+
 /* The teacher's shell scripts that `command` runs. */
 static void want_from_scripts(GPtrArray *wanted, const GrTree *files, const char *command)
 {
     g_autoptr(GPtrArray) entries = files && command ? gr_tree_list(files) : g_ptr_array_new();
     GR_EACH (const GrEntry, entry, entries) {
-        bool is_run = g_str_has_suffix(entry->path, ".sh") && strstr(command, entry->path);
-        if (!is_run || entry->kind != GR_ENTRY_FILE || entry->size > MAX_SCRIPT_BYTES)
-            continue;
-        g_autoptr(GBytes) script = gr_entry_read(entry, NULL);
+        const char *named = strstr(command, entry->path);
+        /* A script called `t` is not run by every command that has that letter. */
+        bool is_run = named && (g_str_has_suffix(entry->path, ".sh") ||
+                                (named > command && named[-1] == '/'));
+        g_autoptr(GBytes) script = is_run ? read_shell_script(entry) : NULL;
         want_named(wanted, script ? g_bytes_get_data(script, NULL) : NULL, true);
     }
 }

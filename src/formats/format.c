@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "formats/classroom50/classroom50.h"
 #include "formats/github/github.h"
+#include "formats/gradescope/gradescope.h"
 #include "formats/native/native.h"
 
 #include <unistd.h>
@@ -13,6 +14,7 @@ static const GrFormat *const formats[] = {
     &gr_native_format,
     &gr_classroom50_format,
     &gr_github_format,
+    &gr_gradescope_format,
 };
 
 static const GrFormat *find_by_name(const char *name, GError **error)

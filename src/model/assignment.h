@@ -72,6 +72,7 @@ struct GrAssignment {
     GrLatePolicy late;
     bool has_pass_mark; /* results then say whether they reach `pass_percent` of the maximum */
     int pass_percent;
+    bool withholds_total; /* a student sees no total while any row is concealed */
     gint64 total_time_ms; /* for all steps together; 0 when only their own limits apply */
 
     GrTree *exposed;       /* NULL, or shown read-only at GR_PATH_TEACHER */

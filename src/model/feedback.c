@@ -5,7 +5,9 @@
 
 enum {
     EXCERPT_LINES = 45,
-    EXCERPT_BYTES = 4500
+    EXCERPT_BYTES = 4500,
+    AUTHORED_LINES = 1000,
+    AUTHORED_BYTES = 65536,
 };
 
 static void free_detail(void *data)
@@ -13,6 +15,7 @@ static void free_detail(void *data)
     GrDetail *detail = data;
     g_free(detail->title);
     g_free(detail->text);
+    g_free(detail->source);
     g_free(detail);
 }
 
@@ -58,6 +61,18 @@ GrDetail *gr_feedback_add_bytes(GrFeedback *feedback, const char *title, GBytes 
     return gr_feedback_add(feedback, title, text);
 }
 
+GrDetail *gr_feedback_add_formatted(GrFeedback *feedback, const char *title, const char *source,
+                                    GrTextFormat format)
+{
+    g_autofree char *plain = gr_markup_to_text(source, format);
+    g_autoptr(GBytes) bytes = gr_bytes_from_text(plain);
+    g_autofree char *text = gr_text_excerpt(bytes, AUTHORED_LINES, AUTHORED_BYTES);
+    GrDetail *detail = gr_feedback_add(feedback, title, text);
+    detail->source = g_strdup(source);
+    detail->format = format;
+    return detail;
+}
+
 void gr_feedback_merge(GrFeedback *feedback, const GrFeedback *from)
 {
     if (!feedback->summary)
@@ -67,6 +82,7 @@ void gr_feedback_merge(GrFeedback *feedback, const GrFeedback *from)
         GrDetail *copy = g_memdup2(detail, sizeof *detail);
         copy->title = g_strdup(detail->title);
         copy->text = g_strdup(detail->text);
+        copy->source = g_strdup(detail->source);
         g_ptr_array_add(feedback->details, copy);
     }
 }

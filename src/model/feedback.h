@@ -1,7 +1,16 @@
 /* Words for students and staff, kept in parts so that each writer can lay them out. */
 #pragma once
+#include "base/markup.h"
+
 #include <glib.h>
 #include <stdbool.h>
+
+typedef enum {
+    GR_VISIBLE,
+    GR_VISIBLE_AFTER_DUE,
+    GR_VISIBLE_AFTER_PUBLISHED,
+    GR_HIDDEN,
+} GrVisibility;
 
 typedef enum {
     GR_DETAIL_TEXT,
@@ -14,6 +23,10 @@ typedef struct {
     char *title; /* "Input", "Your output" */
     char *text;  /* printable (see gr_text_printable) and already cut to a readable length */
     bool staff_only;
+    GrVisibility visibility; /* unless it is for staff only */
+    /* NULL, or what `text` was reduced from, for a platform that sanitises and shows `format`. */
+    char *source;
+    GrTextFormat format;
 } GrDetail;
 
 typedef struct {
@@ -30,6 +43,9 @@ void gr_feedback_say(GrFeedback *feedback, const char *format, ...) G_GNUC_PRINT
 GrDetail *gr_feedback_add(GrFeedback *feedback, const char *title, const char *text);
 /* Adds an excerpt of `bytes`: its head and tail when it is long. */
 GrDetail *gr_feedback_add_bytes(GrFeedback *feedback, const char *title, GBytes *bytes);
+/* Adds a text that its author wrote in `format`, reduced to plain text. `source` is UTF-8. */
+GrDetail *gr_feedback_add_formatted(GrFeedback *feedback, const char *title, const char *source,
+                                    GrTextFormat format);
 /* Appends the details of `from`, and takes its summary unless there is one already. */
 void gr_feedback_merge(GrFeedback *feedback, const GrFeedback *from);
 /* The summary and the details as plain text; "" when there are none. */

@@ -91,6 +91,7 @@ GrResult *gr_result_copy(const GrResult *result)
     copy->max_score = result->max_score;
     copy->trust = result->trust;
     copy->incomplete = result->incomplete;
+    copy->withholds_total = result->withholds_total;
     copy->hidden_rows = result->hidden_rows;
     copy->limits_by = result->limits_by;
     copy->assignment_hash = g_strdup(result->assignment_hash);
@@ -125,6 +126,11 @@ void gr_result_free(GrResult *result)
     g_clear_pointer(&result->graded_at, g_date_time_unref);
     json_decref(result->extra);
     g_free(result);
+}
+
+bool gr_result_has_total(const GrResult *result)
+{
+    return !result->error && !(result->withholds_total && result->hidden_rows > 0);
 }
 
 void gr_result_adjust(GrResult *result, const char *reason, double points)

@@ -21,13 +21,6 @@ typedef enum {
     GR_TRUST_TRUSTED, /* reported by the teacher's own script */
 } GrTrust;
 
-typedef enum {
-    GR_VISIBLE,
-    GR_VISIBLE_AFTER_DUE,
-    GR_VISIBLE_AFTER_PUBLISHED,
-    GR_HIDDEN,
-} GrVisibility;
-
 /* Indexed by the enums above and NULL-terminated: the spellings in configs and output. */
 extern const char *const gr_status_names[];
 extern const char *const gr_trust_names[];
@@ -58,6 +51,8 @@ typedef struct {
     gint64 grace_ms;
 } GrLatePolicy;
 
+#define GR_EXTRA_STAFF_ONLY "staff_only"
+
 /* A file kept from the workspace. */
 typedef struct {
     char *name; /* a base name */
@@ -79,6 +74,7 @@ typedef struct {
     GrTrust trust;           /* the weakest of the steps */
     bool incomplete;         /* the assignment's overall time ran out before the last step */
     guint hidden_rows;       /* left out of a student's view, and of its totals */
+    bool withholds_total;    /* as in the assignment */
     const char *limits_by;   /* static: "cgroup", "polling", "no sandbox", or NULL if nothing ran */
     char *assignment_hash, *submission_hash, *commit; /* each may be NULL */
     GDateTime *received_at, *due;                     /* each may be NULL */
@@ -86,7 +82,9 @@ typedef struct {
     int days_late;
     bool is_marked_late; /* as in the submission */
     GrLatePolicy late;   /* so that a student's view can work out the penalty on its own total */
-    /* Never NULL. Each format keeps what its writer needs under its own name as the key. */
+    /* Never NULL. Each format keeps what its writer needs under its own name as the key.
+     * Here and in a row, what it puts beneath GR_EXTRA_STAFF_ONLY is left out of a student's view.
+     */
     json_t *extra;
 } GrResult;
 
@@ -99,6 +97,9 @@ GrResult *gr_result_new(const char *assignment, const char *submission);
 GrResult *gr_result_copy(const GrResult *result);
 void gr_result_free(GrResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrResult, gr_result_free)
+
+/* False when it is not graded, or is a view whose total is withheld. */
+bool gr_result_has_total(const GrResult *result);
 
 /* Records the adjustment and applies it to the score. */
 void gr_result_adjust(GrResult *result, const char *reason, double points);

@@ -106,6 +106,9 @@ struct GrStep {
     /* NULL, or more files to capture for `read_report`: relative to the workspace, or absolute. */
     GStrv captures;
     GrReportReader read_report;
+    /* `read_report` is asked whatever the exit status, and even after a limit was met. */
+    bool report_decides;
+    const char *log; /* NULL, or static: the capture that staff see when there is no report */
 
     GrDisclosure disclosure;
     bool shows_command, shows_output_on_pass;

@@ -117,8 +117,9 @@ static char *fixed_cells(const GrResult *result)
 
     GString *csv = g_string_new(NULL);
     gr_csv_add_text(csv, result->submission);
-    add_if_graded(csv, result, result->score);
-    add_if_graded(csv, result, result->max_score);
+    bool has_total = gr_result_has_total(result);
+    gr_csv_add_number(csv, has_total ? result->score : NAN, POINT_DECIMALS);
+    gr_csv_add_number(csv, has_total ? result->max_score : NAN, POINT_DECIMALS);
     gr_csv_add_number(csv, gr_result_percent(result), PERCENT_DECIMALS);
     gr_csv_add_text(csv, result->error ? "error" : "graded");
     add_if_graded(csv, result, result->days_late);

@@ -130,8 +130,7 @@ static void each(GrReport *report, const GrResult *result)
     g_autoptr(json_t) row = json_copy(person);
     json_object_set_new(row, "graded", json_boolean(!result->error));
     json_object_set_new(row, "score", json_real(result->score));
-    json_object_set_new(row, "points",
-                        gr_html_take_text(gr_say_points(result->score, result->max_score)));
+    json_object_set_new(row, "points", gr_html_take_text(gr_say_score(result)));
     json_object_set_new(row, "percent", gr_html_take_text(gr_say_percent(percent)));
     json_object_set_new(row, "headline", gr_html_take_text(gr_say_headline(result)));
     json_object_set_new(row, "marks", count_marks(class, result, report->tally->count + 1));

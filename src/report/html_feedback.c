@@ -74,8 +74,7 @@ static json_t *score_data(const GrResult *result)
     if (result->error)
         return json_null();
     double percent = gr_result_percent(result);
-    return json_pack("{so so sf}", "points",
-                     gr_html_take_text(gr_say_points(result->score, result->max_score)), "percent",
+    return json_pack("{so so sf}", "points", gr_html_take_text(gr_say_score(result)), "percent",
                      gr_html_take_text(gr_say_percent(percent)), "bar",
                      isnan(percent) ? 0 : CLAMP(percent, 0, 100));
 }

@@ -5,6 +5,7 @@
 #include "base/datetime.h"
 #include "base/list.h"
 #include "base/text.h"
+#include "formats/gradescope/gradescope.h"
 #include "report/wording.h"
 #include "report/writer.h"
 
@@ -75,6 +76,7 @@ static json_t *row_value(const GrRow *row)
     json_object_set_new(test, "visibility", json_string(gr_visibility_names[row->visibility]));
     json_object_set_new(test, "trust", json_string(gr_trust_names[row->trust]));
     json_object_set_new(test, "time_ms", json_integer(row->time_ms));
+    json_object_update_new(test, gr_gradescope_annotations(row->extra));
     return test;
 }
 
@@ -137,12 +139,14 @@ static void each(GrReport *report, const GrResult *result)
     json_object_set_new(object, "assignment", name_value(result->assignment));
     json_object_set_new(object, "submission", name_value(result->submission));
     json_object_set_new(object, "status", json_string(result->error ? "error" : "graded"));
-    json_object_set_new(object, "score", points_value(result->score));
-    json_object_set_new(object, "max_score", points_value(result->max_score));
+    bool is_withheld = !result->error && !gr_result_has_total(result);
+    json_object_set_new(object, "score", points_value(is_withheld ? NAN : result->score));
+    json_object_set_new(object, "max_score", points_value(is_withheld ? NAN : result->max_score));
     json_object_set_new(object, "error", text_value(result->error));
     json_object_set_new(object, "output", text_value(output));
     add_lists(object, result);
     add_circumstances(object, result);
+    json_object_update_new(object, gr_gradescope_annotations(result->extra));
 
     char *line = json_dumps(object, JSON_REAL_PRECISION(15));
     gr_json_append_safely(report->out, line);

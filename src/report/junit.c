@@ -105,7 +105,7 @@ static void each(GrReport *report, const GrResult *result)
         open_case(out, result, "not graded", 0);
         put_element(out, 6, "error", result->error, result->error);
         g_string_append(out, "    </testcase>\n");
-    } else {
+    } else if (gr_result_has_total(result)) {
         put_points(out, 4, result->score, result->max_score);
     }
     GR_EACH (const GrRow, row, result->rows)

@@ -97,11 +97,11 @@ static void put_in_full(GString *out, const GrResult *result)
 
 static void put_in_brief(GString *out, const GrResult *result)
 {
-    g_autofree char *points = gr_say_points(result->score, result->max_score);
+    g_autofree char *points = gr_say_score(result);
     g_autofree char *percent = gr_say_percent(gr_result_percent(result));
     g_autofree char *headline = gr_say_headline(result);
     put(out, "| ", result->submission, " | ");
-    g_string_append_printf(out, "%s | %s", result->error ? "not graded" : points, percent);
+    g_string_append_printf(out, "%s | %s", points, percent);
     put(out, " | ", headline, " |\n");
 }
 

@@ -214,10 +214,9 @@ static void put_in_full(GrReport *report, const GrResult *result)
 
 static void put_in_brief(GrReport *report, const GrResult *result)
 {
-    g_autofree char *points = gr_say_points(result->score, result->max_score);
+    g_autofree char *points = gr_say_score(result);
     g_autofree char *percent = gr_say_percent(gr_result_percent(result));
-    g_autofree char *figures =
-        g_strdup_printf("  %*s  %5s", POINTS_WIDTH, result->error ? "not graded" : points, percent);
+    g_autofree char *figures = g_strdup_printf("  %*s  %5s", POINTS_WIDTH, points, percent);
     g_autofree char *headline = gr_say_headline(result);
     put_name(report, PLAIN, result->submission, report->options.name_width);
     put(report, result->error ? RED : score_style(result), figures);

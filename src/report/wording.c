@@ -17,7 +17,9 @@ static const char *const trust_meanings[] = {
 
 double gr_result_percent(const GrResult *result)
 {
-    return !result->error && result->max_score > 0 ? 100 * result->score / result->max_score : NAN;
+    return gr_result_has_total(result) && result->max_score > 0
+               ? 100 * result->score / result->max_score
+               : NAN;
 }
 
 guint gr_result_count_status(const GrResult *result, GrStatus status)
@@ -57,9 +59,16 @@ char *gr_say_points(double score, double max_score)
     return g_strconcat(earned, "/", possible, NULL);
 }
 
+char *gr_say_score(const GrResult *result)
+{
+    if (!gr_result_has_total(result))
+        return g_strdup(result->error ? "not graded" : "not shown");
+    return gr_say_points(result->score, result->max_score);
+}
+
 char *gr_say_total(const GrResult *result)
 {
-    g_autofree char *points = gr_say_points(result->score, result->max_score);
+    g_autofree char *points = gr_say_score(result);
     g_autofree char *percent = gr_say_percent(gr_result_percent(result));
     GString *text = g_string_new(points);
     if (*percent)
@@ -136,8 +145,9 @@ GPtrArray *gr_say_remarks(const GrResult *result)
     if (result->incomplete)
         add_remark(remarks, "Incomplete: the assignment's overall time ran out");
     if (result->hidden_rows > 0)
-        add_remark(remarks, "Hidden: %u more test%s, not counted in this score",
-                   result->hidden_rows, gr_text_plural(result->hidden_rows));
+        add_remark(remarks, "Hidden: %u more test%s, %s", result->hidden_rows,
+                   gr_text_plural(result->hidden_rows),
+                   result->withholds_total ? "so no total is shown" : "not counted in this score");
     if (!result->error)
         add_remark(remarks, "Trust: %s (%s)", gr_trust_names[result->trust],
                    trust_meanings[result->trust]);

@@ -13,6 +13,8 @@ size_t gr_name_width(const char *name);
 char *gr_say_percent(double percent);
 /* "7.68/10" */
 char *gr_say_points(double score, double max_score);
+/* The result's points, or why it shows none. */
+char *gr_say_score(const GrResult *result);
 /* "7.68/10 (76.8%), 3 of 4 tests passed" */
 char *gr_say_total(const GrResult *result);
 /* One line with the first thing that went wrong, lateness and the count of notices; may be "". */

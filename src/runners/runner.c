@@ -34,7 +34,7 @@ static void judge_failed_setup(const GrStep *step, const GrRun *setup, GrOutcome
 static bool judge_run(const GrJudgeInput *input, GrOutcome *outcome, GError **error)
 {
     const GrRun *run = input->observation->run;
-    if (!gr_run_met_limit(run))
+    if (!gr_run_met_limit(run) || input->step->report_decides)
         return gr_runner_for(input->step)->judge(input, outcome, error);
 
     g_autofree char *words = gr_limit_describe("Your program", run, &input->step->limits,

@@ -7,12 +7,12 @@ static bool judge_script(const GrJudgeInput *input, GrOutcome *outcome,
 {
     const GrRun *run = input->observation->run;
     g_autoptr(GError) problem = NULL;
-    if (gr_run_succeeded(run))
+    if (gr_run_succeeded(run) || input->step->report_decides)
         outcome->reported = input->step->read_report(input->assignment, input->submission,
                                                      input->observation, &problem);
     if (outcome->reported) {
         outcome->status = GR_STATUS_PASS;
-    } else if (problem) {
+    } else if (problem && !gr_run_met_limit(run)) {
         gr_feedback_say(&outcome->feedback, "The grading script gave no valid result: %s",
                         problem->message);
     } else if (run->end == GR_END_EXITED && !gr_run_signal(run)) {
@@ -24,6 +24,11 @@ static bool judge_script(const GrJudgeInput *input, GrOutcome *outcome,
         gr_feedback_say(&outcome->feedback, "%s", words);
     }
     gr_show_log(&outcome->feedback, "Script", run);
+    const GrCapture *log = input->step->log
+                               ? g_hash_table_lookup(input->observation->captures, input->step->log)
+                               : NULL;
+    if (log && log->content && !outcome->reported)
+        gr_show_stream(&outcome->feedback, "Script output", log->content);
     gr_reserve_for_staff(&outcome->feedback);
     return true;
 }

@@ -122,6 +122,7 @@ static GrResult *start_result(const GrAssignment *assignment, const GrSubmission
     result->received_at = submission->received_at ? g_date_time_ref(submission->received_at) : NULL;
     result->is_marked_late = submission->is_marked_late;
     result->late = assignment->late;
+    result->withholds_total = assignment->withholds_total;
     if (due && submission->received_at)
         result->days_late =
             gr_late_days(submission->received_at, due, assignment->late.grace_ms, assignment->zone);

@@ -3,20 +3,27 @@
 #include "base/list.h"
 #include "scoring/late.h"
 
-static bool is_visible(const GrResult *result, const GrRow *row, GDateTime *now, bool published)
+typedef struct {
+    bool is_past_due, published;
+} Moment;
+
+static bool is_visible(GrVisibility visibility, Moment moment)
 {
-    bool is_past_due = result->due && g_date_time_compare(now, result->due) > 0;
-    return row->visibility == GR_VISIBLE ||
-           (row->visibility == GR_VISIBLE_AFTER_DUE && is_past_due) ||
-           (row->visibility == GR_VISIBLE_AFTER_PUBLISHED && published);
+    return visibility == GR_VISIBLE || (visibility == GR_VISIBLE_AFTER_DUE && moment.is_past_due) ||
+           (visibility == GR_VISIBLE_AFTER_PUBLISHED && moment.published);
 }
 
-static void drop_staff_details(GrFeedback *feedback)
+static void drop_staff_details(GrFeedback *feedback, json_t *extra, Moment moment)
 {
     for (guint i = feedback->details->len; i-- > 0;) {
-        if (((GrDetail *)feedback->details->pdata[i])->staff_only)
+        const GrDetail *detail = feedback->details->pdata[i];
+        if (detail->staff_only || !is_visible(detail->visibility, moment))
             g_ptr_array_remove_index(feedback->details, i);
     }
+    const char *format = NULL;
+    json_t *data = NULL;
+    json_object_foreach (extra, format, data)
+        json_object_del(data, GR_EXTRA_STAFF_ONLY);
 }
 
 /* From the rows that are left, so that no trace of a hidden score stays in a total. */
@@ -34,10 +41,11 @@ static void total_again(GrResult *view)
 GrResult *gr_student_view(const GrResult *result, GDateTime *now, bool published)
 {
     GrResult *view = gr_result_copy(result);
+    Moment moment = {result->due && g_date_time_compare(now, result->due) > 0, published};
     for (guint i = view->rows->len; i-- > 0;) {
         GrRow *row = view->rows->pdata[i];
-        drop_staff_details(&row->feedback);
-        if (!is_visible(view, row, now, published)) {
+        drop_staff_details(&row->feedback, row->extra, moment);
+        if (!is_visible(row->visibility, moment)) {
             g_ptr_array_remove_index(view->rows, i);
             view->hidden_rows++;
         }
@@ -45,7 +53,7 @@ GrResult *gr_student_view(const GrResult *result, GDateTime *now, bool published
     if (view->rows->len < result->rows->len)
         total_again(view);
 
-    drop_staff_details(&view->feedback);
+    drop_staff_details(&view->feedback, view->extra, moment);
     for (guint i = view->notices->len; i-- > 0;) {
         if (((GrNotice *)view->notices->pdata[i])->staff_only)
             g_ptr_array_remove_index(view->notices, i);

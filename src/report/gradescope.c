@@ -1,0 +1,15 @@
+/* Gradescope's results.json, a line for each submission. */
+#include "formats/gradescope/gradescope.h"
+
+#include "base/config.h"
+#include "report/json.h"
+#include "report/writer.h"
+
+static void each(GrReport *report, const GrResult *result)
+{
+    g_autoptr(json_t) results = gr_gradescope_results(result);
+    g_autofree char *line = json_dumps(results, JSON_REAL_PRECISION(15));
+    gr_json_append_safely(report->out, line);
+}
+
+const GrWriter gr_gradescope_writer = {.name = "gradescope", .alias = "results.json", .each = each};

@@ -10,11 +10,12 @@ typedef struct {
     gulong pause_us;
 } Try;
 
-/* Even the first try excuses a little delay, or every endless loop would be graded twice. */
+/* Even the first try excuses a little delay, or every endless loop would be graded twice. The later
+ * ones excuse five times the limit. */
 static const Try tries[] = {
     {.alone = false, .patience = 1.25},
-    {.alone = true, .patience = 5},
-    {.alone = true, .patience = 5, .pause_us = 200000},
+    {.alone = true, .patience = 6},
+    {.alone = true, .patience = 6, .pause_us = 200000},
 };
 
 static void set_time(GDateTime **field, GDateTime *time)

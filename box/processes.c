@@ -160,6 +160,17 @@ bool gr_processes_remain(void)
     return waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0;
 }
 
+/* Leaving the IPC namespace frees them too, but so late that the next run would be charged. */
+static void remove_shared_memory(void)
+{
+    struct shm_info segments = {0};
+    int last = shmctl(0, SHM_INFO, (struct shmid_ds *)&segments);
+    for (int index = 0; segments.used_ids > 0 && index <= last; index++) {
+        struct shmid_ds status;
+        shmctl(shmctl(index, SHM_STAT_ANY, &status), IPC_RMID, NULL);
+    }
+}
+
 void gr_processes_end(void)
 {
     while (gr_processes_remain()) {
@@ -174,6 +185,8 @@ void gr_processes_end(void)
         for (int flags = 0; waitpid(-1, NULL, flags | __WALL) > 0;)
             flags = WNOHANG;
     }
+    if (is_confined())
+        remove_shared_memory();
 }
 
 int64_t gr_processes_memory(const GrProcesses *processes, int64_t unmapped_bytes)

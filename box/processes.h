@@ -26,7 +26,7 @@ const GrProcess *gr_processes_find(const GrProcesses *processes, pid_t pid);
 
 /* Whether any is left, or has yet to be waited for. */
 bool gr_processes_remain(void);
-/* Kills them all and waits until they are gone. */
+/* Kills them all and waits until they are gone, with the shared memory that they made. */
 void gr_processes_end(void);
 
 /* Their memory, with shared pages counted once. It is slow; resident sizes are an upper bound. */

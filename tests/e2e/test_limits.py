@@ -70,6 +70,14 @@ def test_a_full_shared_checkout_is_made_usable_again(box, limit, command):
     assert [row["status"] for row in rows] == ["pass", "fail", "pass"]
 
 
+def test_shared_memory_counts_and_is_not_charged_to_the_next_test(box):
+    fill = ("import ctypes, time\nlibc = ctypes.CDLL(None); libc.shmat.restype = ctypes.c_void_p\n"
+            "for _ in range(20):\n    at = libc.shmat(libc.shmget(0, 8 << 20, 0o600), None, 0)\n"
+            "    ctypes.memset(at, 1, 8 << 20); libc.shmdt(ctypes.c_void_p(at))\ntime.sleep(20)")
+    rows = box.shared([{"run": "python3 m.py"}, {"run": "sleep 0.2"}], {"m.py": fill}, "--limit", "memory=64M")
+    assert "memory limit" in rows[0]["summary"] and rows[1]["status"] == "pass"
+
+
 def test_the_defaults_are_in_force(box):
     rows = box.tests([
         python(f"import os\nfor _ in range(600): os.posix_spawn('/bin/sleep', ['sleep', '20'], {{}})\n{HOLD}"),

@@ -69,6 +69,21 @@ static GBytes *read_shell_script(const GrEntry *entry)
     return is_shell ? g_steal_pointer(&script) : NULL;
 }
 
+/* One level down, where a script may be named from any folder. */
+static void want_from_callees(GPtrArray *wanted, const GPtrArray *entries, const char *caller)
+{
+    GR_EACH (const GrEntry, entry, entries) {
+        if (!g_str_has_suffix(entry->path, ".sh"))
+            continue;
+        g_autofree char *name = g_path_get_basename(entry->path);
+        g_autofree char *escaped = g_regex_escape_string(name, -1);
+        g_autofree char *call = g_strconcat("^[^#\\n]*(/|sh +|source +)", escaped, NULL);
+        bool is_run = g_regex_match_simple(call, caller, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+        g_autoptr(GBytes) script = is_run ? read_shell_script(entry) : NULL;
+        want_named(wanted, script ? g_bytes_get_data(script, NULL) : NULL, true);
+    }
+}
+
 /* The teacher's shell scripts that `command` runs. */
 static void want_from_scripts(GPtrArray *wanted, const GrTree *files, const char *command)
 {
@@ -79,7 +94,11 @@ static void want_from_scripts(GPtrArray *wanted, const GrTree *files, const char
         bool is_run = named && (g_str_has_suffix(entry->path, ".sh") ||
                                 (named > command && named[-1] == '/'));
         g_autoptr(GBytes) script = is_run ? read_shell_script(entry) : NULL;
-        want_named(wanted, script ? g_bytes_get_data(script, NULL) : NULL, true);
+        const char *text = script ? g_bytes_get_data(script, NULL) : NULL;
+        if (!text)
+            continue;
+        want_named(wanted, text, true);
+        want_from_callees(wanted, entries, text);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "base/text.h"
+#include "report/wording.h"
 #include "report/writer.h"
 #include "scoring/view.h"
 
@@ -73,8 +74,9 @@ static void set_cell(GrGradebook *gradebook, const GrSheetRow *row, guint column
 /* Two decimals with halves away from zero, even a half that binary arithmetic left a hair short. */
 static double scale(const GrColumn *column, const GrResult *result)
 {
-    double value =
-        column->maximum > 0 ? result->score / result->max_score * column->maximum : result->score;
+    double value = column->maximum > 0 && result->max_score > 0
+                       ? result->score / result->max_score * column->maximum
+                       : result->score;
     return round(value * 100 + copysign(1e-7, value)) / 100 + 0.0;
 }
 
@@ -124,7 +126,9 @@ static void fill_row(GrGradebook *gradebook, const GrSheetRow *row, const GrResu
     const GrColumn *column = &gradebook->column;
     const char *old = gr_sheet_text(row, column->index);
     bool is_excused = is_one_of(old, excuses);
-    if (is_excused || (column->maximum > 0 && result->max_score <= 0)) {
+    /* Work that ran out of time before its maximum was known has 0 of any maximum. */
+    bool is_overrun = result->score == 0 && gr_result_count_status(result, GR_STATUS_TIMEOUT) > 0;
+    if (is_excused || (column->maximum > 0 && result->max_score <= 0 && !is_overrun)) {
         gradebook->counts[is_excused ? EXCUSED : UNSCALABLE]++;
         return;
     }

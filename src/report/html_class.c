@@ -3,6 +3,7 @@
 #include "base/template.h"
 #include "base/text.h"
 #include "report/html_concerns.h"
+#include "report/html_leaderboard.h"
 #include "report/html_page.h"
 #include "report/wording.h"
 #include "report/writer.h"
@@ -35,6 +36,7 @@ typedef struct {
     GHashTable *tests_by_name; /* to a GPtrArray of borrowed Test */
     bool has_more_tests;
     GrConcerns *concerns;
+    json_t *leaderboards;
 } Class;
 
 static void test_free(void *data)
@@ -50,6 +52,7 @@ static void class_free(void *data)
     g_hash_table_unref(class->tests_by_name);
     g_ptr_array_unref(class->tests);
     gr_concerns_free(class->concerns);
+    json_decref(class->leaderboards);
     g_free(class);
 }
 
@@ -62,6 +65,7 @@ static void begin(GrReport *report)
         .tests_by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                                (GDestroyNotify)g_ptr_array_unref),
         .concerns = gr_concerns_new(&report->options),
+        .leaderboards = json_object(),
     };
 }
 
@@ -125,6 +129,7 @@ static void each(GrReport *report, const GrResult *result)
     Class *class = report->state;
     g_autoptr(json_t) person = linked_person(report, result);
     gr_concerns_add_result(class->concerns, result, person);
+    gr_leaderboards_add(class->leaderboards, result, person);
 
     double percent = gr_result_percent(result);
     g_autoptr(json_t) row = json_copy(person);
@@ -200,6 +205,7 @@ static void end(GrReport *report)
     json_object_set_new(data, "graded", json_integer(report->tally->graded));
     json_object_set_new(data, "figures", figures(report->tally));
     json_object_set_new(data, "concerns", gr_concerns_data(class->concerns));
+    json_object_set_new(data, "leaderboards", gr_leaderboards_data(class->leaderboards));
     json_object_set_new(data, "tests", tests);
     json_object_set_new(data, "test_count", json_integer(class->tests->len));
     json_object_set_new(data, "more_tests", json_boolean(class->has_more_tests));

@@ -88,6 +88,7 @@ def test_scores(gradus, test, status, score, maximum):
     (canned({"tests": [{"score": 1, "visibility": "hiden"}]}), "tests[0].visibility"),
     ({"run_autograder": "#!/usr/bin/env no-such-language\n"}, "'no-such-language', which is not installed"),
     (script("zig build\n" + ONE_POINT), "'zig', which"),
+    ({**script("cd source; bash go.sh\n" + ONE_POINT), "go.sh": "zig build\n"}, "'zig', which"),
 ])
 def test_not_graded(gradus, assignment, cause):
     result = gradus.grade(assignment, WORK, status=3)
@@ -176,6 +177,23 @@ def test_any_result_as_results_json(gradus):
     assert "Hint: Think" in results["tests"][2]["output"]
 
 
+def test_details_for_staff_stay_out_of_results_json(gradus):
+    tests = {"gradus.yaml": json.dumps({"tests": [{"name": "a", "run": "echo $((6 * 707)); sleep 60"}]})}
+    assert "4242" in written(gradus, tests, "--limit", "time=1s")
+    assert "4242" not in written(gradus, tests, "--limit", "time=1s", "--format", "gradescope")
+
+
+def test_overrun_is_a_zero_in_a_gradebook(gradus):
+    gradus.write("class", {"ann/a": "", "bob/slow": ""})
+    (gradus.folder / "canvas.csv").write_text(
+        "Student,ID,SIS User ID,SIS Login ID,Section,hw (7)\n    Points Possible,,,,,10\n"
+        "Ann,1,,ann,A,\nBob,2,,bob,A,\n")
+    gradus.write("hw", script("[ -e submission/slow ] && sleep 60\n" + ONE_POINT))
+    gradus.run("grade", "hw", "--class", "class", "--roster", "canvas.csv", "--out", "out", "--limit", "time=2s")
+    lines = (gradus.folder / "out/gradebook.csv").read_text().splitlines()
+    assert [float(line.split(",")[-1]) for line in lines[2:]] == [10, 0]
+
+
 def test_a_failure_is_written_with_no_score_and_no_log(gradus):
     results = json.loads(written(gradus, script("echo secret"), "--format", "gradescope", status=3))
     assert sorted(results) == ["output", "output_format"] and "secret" not in results["output"]
@@ -219,3 +237,25 @@ def test_autograder_that_drops_to_a_user(box, setup, run):
         assert re.search("run_autograder uses .*uidmap.*/etc/subuid.*root", result["error"])
     else:
         assert [test["status"] for test in result["tests"]] == ["pass"] * 4
+
+
+def test_leaderboards_in_the_class_report(gradus):
+    gradus.write("class", {"ann/n": "5", "bob/n": '"<i>"', "cy/n": "20"})
+    gradus.write("hw", script("""n=$(cat submission/n); cat > results/results.json <<END
+{"score": 1, "leaderboard": [{"name": "Most", "value": $n}, {"name": "Least", "value": $n, "order": "asc"}]}
+END
+"""))
+    page = gradus.run("grade", "hw", "--class", "class", "--format", "html").stdout
+    assert re.findall(r": <bdi>(.*)</bdi></", page) == ["Most", "20", "5", "&lt;i&gt;", "Least", "5", "20", "&lt;i&gt;"]
+
+
+def test_members_of_a_group_are_in_the_metadata(gradus):
+    gradus.write("export", {"submission_7/a": "", "submission_metadata.yml": (
+        "submission_7:\n  :submitters:\n  - {':name': Ann, ':sid': '01', ':email': a@example.org}\n"
+        "  - {':name': Bob, ':email': b@example.org}\n  :created_at: 2026-04-26 17:34:00.000000000 Z\n")})
+    gradus.write("hw", script("""echo '{"score": 1, "extra_data":' "$(cat *.json)}" > results/results.json\n"""))
+    [result] = gradus.results("hw", "--class", "export", env={"TZ": "UTC"})
+    data = result["extra_data"]
+    assert [(u["name"], u["email"], u["sid"]) for u in data["users"]] == [
+        ("Ann", "a@example.org", "01"), ("Bob", "b@example.org", None)]
+    assert (data["assignment"]["group_size"], data["created_at"]) == (2, "2026-04-26T17:34:00.000000+00:00")

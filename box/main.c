@@ -44,6 +44,7 @@ static void confine(GrBox *box, int64_t flags, const char *alias, GrWire *reques
     GrRootPlan plan = gr_root_plan(request);
     plan.workspace_alias = alias;
     plan.is_writable = box->users.has_root;
+    plan.is_build = box->users.is_builder;
     gr_users_enter(&box->users);
     gr_root_enter(&plan);
     if (box->users.has_many)
@@ -88,6 +89,7 @@ static void start(GrBox *box, GrWire *request, GrWire *reply)
     (void)snprintf(box->workspace, sizeof box->workspace, "%s",
                    *alias && !*folder ? alias : GR_WORK);
     box->users.has_root = flags & GR_WIRE_START_ROOT;
+    box->users.is_builder = flags & GR_WIRE_START_BUILD;
     box->users.subordinate_uid = gr_wire_get_number(request);
     box->users.subordinate_gid = gr_wire_get_number(request);
     box->run_as.uid = gr_wire_get_number(request);

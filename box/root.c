@@ -34,7 +34,9 @@ GrRootPlan gr_root_plan(GrWire *request)
         entry->kind = (GrWireMount)gr_wire_get_number(request);
         entry->path = gr_wire_get_bytes(request, NULL);
         entry->text = gr_wire_get_bytes(request, NULL);
-        if (entry->kind == GR_WIRE_MOUNT_BIND)
+        if (entry->kind == GR_WIRE_MOUNT_LAYERED || entry->kind == GR_WIRE_MOUNT_RECORDED)
+            entry->system = gr_must(clone_mount(entry->path, AT_RECURSIVE), "open %s", entry->path);
+        if (entry->kind == GR_WIRE_MOUNT_BIND || entry->kind >= GR_WIRE_MOUNT_COPY)
             entry->source = gr_must(clone_mount(entry->text, AT_RECURSIVE), "open %s", entry->text);
     }
     return plan;
@@ -75,11 +77,65 @@ static int apply_mask(__attribute__((unused)) const GrMount *entry, const char *
                                    : attach(clone_mount("/dev/null", 0), path);
 }
 
+/* An overlay takes its folders by path, so they get places in the store, which no command sees. */
+static int stage(int source, char name[static 16])
+{
+    (void)snprintf(name, 16, "layerXXXXXX");
+    return mkdtemp(name) && chmod(name, 0755) == 0 && source >= 0 ? attach(source, name) : 0;
+}
+
+static int mount_overlay(const char *path, const char *options)
+{
+    (void)mkdir(path, 0755);
+    return mount("overlay", path, "overlay", MS_NOSUID | MS_NODEV, options);
+}
+
+static int apply_copy(const GrMount *entry, const char *path)
+{
+    char lower[16], upper[16], work[16], options[128];
+    if (stage(entry->source, lower) < 0 || stage(-1, upper) < 0 || stage(-1, work) < 0)
+        return -1;
+    (void)snprintf(options, sizeof options, "userxattr,lowerdir=%s,upperdir=%s,workdir=%s", lower,
+                   upper, work);
+    return mount_overlay(path, options);
+}
+
+static int apply_layer(const GrMount *entry, const char *path)
+{
+    char layer[16], system[16], options[PATH_MAX];
+    if (stage(entry->source, layer) < 0 || stage(entry->system, system) < 0)
+        return -1;
+    if (entry->kind == GR_WIRE_MOUNT_LAYERED)
+        (void)snprintf(options, sizeof options, "userxattr,lowerdir=%s:%s", layer, system);
+    else
+        (void)snprintf(options, sizeof options,
+                       "userxattr,lowerdir=%s,upperdir=%s/root%s,workdir=%s/work", system, layer,
+                       entry->path, layer);
+    return mount_overlay(path, options);
+}
+
+/* The sandbox's own folders stay in the store. */
+static int apply_root(const GrMount *entry, const char *path)
+{
+    int own = clone_mount("root/gradus", 0), devices = clone_mount("root/dev", 0);
+    return attach(entry->source, path) | attach(own, "root/gradus") | attach(devices, "root/dev");
+}
+
 static int (*const appliers[])(const GrMount *entry, const char *path) = {
     [GR_WIRE_MOUNT_BIND] = apply_bind, [GR_WIRE_MOUNT_LINK] = apply_link,
     [GR_WIRE_MOUNT_FILE] = apply_file, [GR_WIRE_MOUNT_FOLDER] = apply_folder,
-    [GR_WIRE_MOUNT_MASK] = apply_mask,
+    [GR_WIRE_MOUNT_MASK] = apply_mask, [GR_WIRE_MOUNT_COPY] = apply_copy,
+    [GR_WIRE_MOUNT_LAYERED] = apply_layer, [GR_WIRE_MOUNT_ROOT] = apply_root,
+    [GR_WIRE_MOUNT_RECORDED] = apply_layer,
 };
+
+static void open_up(const char *inside)
+{
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "root%s", inside);
+    struct mount_attr writable = {.attr_clr = MOUNT_ATTR_RDONLY};
+    gr_must(mount_setattr(AT_FDCWD, path, 0, &writable, sizeof writable), "open up %s", path);
+}
 
 static void build_read_only_part(const GrRootPlan *plan)
 {
@@ -95,15 +151,20 @@ static void build_read_only_part(const GrRootPlan *plan)
     struct mount_attr read_only = {.attr_set = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID};
     gr_must_be_allowed(mount_setattr(AT_FDCWD, "root", AT_RECURSIVE, &read_only, sizeof read_only),
                        "make the system read-only");
-    struct mount_attr writable = {.attr_clr = MOUNT_ATTR_RDONLY};
-    if (plan->is_writable)
-        gr_must(mount_setattr(AT_FDCWD, "root", 0, &writable, sizeof writable),
-                "open up the root folder");
+    if (!plan->is_writable)
+        return;
+    open_up("");
+    for (const GrMount *entry = plan->mounts; entry < plan->mounts + plan->count; entry++) {
+        if (entry->kind == GR_WIRE_MOUNT_COPY || entry->kind == GR_WIRE_MOUNT_RECORDED)
+            open_up(entry->path);
+    }
 }
 
-static void mount_kernel_folders(void)
+static void mount_kernel_folders(bool is_build)
 {
-    gr_must_be_allowed(mount("proc", "root/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL),
+    /* The host's uid 0 could change the kernel's settings there without any capability. */
+    unsigned long flags = MS_NOSUID | MS_NODEV | MS_NOEXEC | (is_build ? MS_RDONLY : 0);
+    gr_must_be_allowed(mount("proc", "root/proc", "proc", flags, NULL),
                        "mount /proc");
     /* It would list the keys of the user who runs gradus. Kernels without keyrings lack it. */
     (void)attach(clone_mount("/dev/null", 0), "root/proc/keys");
@@ -132,13 +193,15 @@ void gr_root_enter(GrRootPlan *plan)
     gr_store_make_parents(alias);
     build_read_only_part(plan);
     free(plan->mounts);
-    mount_kernel_folders();
+    mount_kernel_folders(plan->is_build);
 
     /* The store has to stay mounted to serve overlays, so it lies hidden under the /tmp area. */
     gr_must(attach(fcntl(store, F_DUPFD_CLOEXEC, 0), "root/tmp"), "keep the store");
     for (size_t i = 0; i < GR_AREA_COUNT; i++)
         gr_must(attach(areas[i], paths[i]), "mount %s", gr_area_paths[i]);
 
+    /* A build's root folder, unlike the store's, lacks it so far. */
+    gr_store_make_parents(alias);
     if (*plan->workspace_alias)
         gr_must(attach(clone_mount("root" GR_WORK, 0), alias), "mount %s", plan->workspace_alias);
 

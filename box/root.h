@@ -6,6 +6,7 @@ typedef struct {
     GrWireMount kind;
     const char *path, *text; /* borrowed from the request */
     int source;              /* for a bind: a detached copy of the host's mount */
+    int system;              /* for a layer: likewise, of the folder beneath it */
 } GrMount;
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     size_t count;
     const char *workspace_alias; /* "", or where the workspace shows a second time */
     bool is_writable;            /* but for what is bound from the host */
+    bool is_build;               /* see GR_WIRE_START_BUILD */
 } GrRootPlan;
 
 /* Reads the list and opens its sources, so call it before giving up the host's uid. */

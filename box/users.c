@@ -1,6 +1,7 @@
 #include "users.h"
 
 #include "system.h"
+#include "wire.h"
 
 #include <fcntl.h>
 #include <grp.h>
@@ -12,15 +13,6 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-enum {
-    /* What root's sandboxes run as on the host. Both lie in gaps that Debian and systemd leave
-     * unassigned, and the first is low enough to exist in a container. No service shares them, as
-     * many do `nobody`. */
-    HOST_ID = 61000,
-    HOST_RANGE = 2000000000,
-    RANGE_SIZE = 65536,
-};
 
 /* What adduser, chown, runuser, su and a server on port 80 need. */
 static const uint32_t root_capabilities =
@@ -52,7 +44,7 @@ static int write_maps(int process, int inside, unsigned uid, unsigned gid, int c
 static bool run_mapper(const char *program, pid_t child, unsigned own, int64_t first)
 {
     char numbers[4][24];
-    const long long values[] = {child, own, first, RANGE_SIZE - 1};
+    const long long values[] = {child, own, first, GR_WIRE_RANGE_SIZE - 1};
     for (size_t i = 0; i < GR_COUNT(values); i++)
         (void)snprintf(numbers[i], sizeof numbers[i], "%lld", values[i]);
     pid_t mapper = gr_must(fork(), "start %s", program);
@@ -67,9 +59,11 @@ static bool run_mapper(const char *program, pid_t child, unsigned own, int64_t f
 
 static bool map_range(const GrUsers *users, int process, pid_t child)
 {
+    unsigned first = users->is_builder ? 0 : GR_WIRE_HOST_RANGE;
     if (geteuid() == 0)
-        return write_maps(process, 0, HOST_RANGE, HOST_RANGE, RANGE_SIZE) == 0;
-    if (!users->subordinate_uid || !users->subordinate_gid ||
+        return write_maps(process, 0, first, first, GR_WIRE_RANGE_SIZE) == 0;
+    /* An ordinary user could not delete what a subordinate id had left on their disk. */
+    if (users->is_builder || !users->subordinate_uid || !users->subordinate_gid ||
         !run_mapper("/usr/bin/newuidmap", child, geteuid(), users->subordinate_uid))
         return false;
     gr_must(run_mapper("/usr/bin/newgidmap", child, getegid(), users->subordinate_gid) ? 0 : -1,
@@ -84,11 +78,11 @@ void gr_users_map(GrUsers *users, pid_t child)
     GR_AUTO_FD process = gr_must_be_allowed(open(path, O_PATH | O_CLOEXEC), "open /proc");
     users->has_many = users->has_root && map_range(users, process, child);
     if (users->has_many ||
-        (geteuid() == 0 && write_maps(process, own_id(users), HOST_ID, HOST_ID, 1) == 0))
+        (geteuid() == 0 && !users->is_builder && write_maps(process, own_id(users), GR_WIRE_HOST_ID, GR_WIRE_HOST_ID, 1) == 0))
         return;
     gr_must(geteuid() == 0 && is_root_of_machine() ? -1 : 0,
             "map the unprivileged user id %d, which root needs; run gradus as an ordinary user",
-            HOST_ID);
+            GR_WIRE_HOST_ID);
     gr_must_be_allowed(gr_write_text(process, "setgroups", "deny"), "map a group id");
     gr_must_be_allowed(write_maps(process, own_id(users), geteuid(), getegid(), 1),
                        "map a user id");

@@ -14,6 +14,8 @@ enum {
 
 typedef struct {
     bool has_root;
+    /* Its root may replace the system's files in an overlay, so under root it is the host's. */
+    bool is_builder;
     int64_t subordinate_uid, subordinate_gid; /* the first of an ordinary user's 65,536, or 0 */
     bool has_many;                            /* set by gr_users_map */
 } GrUsers;

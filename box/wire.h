@@ -41,7 +41,19 @@ typedef enum {
     GR_WIRE_START_NETWORK = 1 << 0,
     GR_WIRE_START_32_BIT = 1 << 1,
     GR_WIRE_START_ROOT = 1 << 2, /* it has a root user, who may write outside the system folders */
+    /* It builds an environment: the first mount is GR_WIRE_MOUNT_ROOT, and its root user has the
+     * ids of whoever runs gradus. */
+    GR_WIRE_START_BUILD = 1 << 3,
 } GrWireStart;
+
+/* What root's sandboxes run as on the host. Both lie in gaps that Debian and systemd leave
+ * unassigned, and the first is low enough to exist in a container. No service shares them, as many
+ * do `nobody`. */
+enum {
+    GR_WIRE_HOST_ID = 61000,
+    GR_WIRE_HOST_RANGE = 2000000000,
+    GR_WIRE_RANGE_SIZE = 65536,
+};
 
 typedef enum {
     GR_WIRE_CGROUP_V2,
@@ -57,6 +69,13 @@ typedef enum {
     GR_WIRE_MOUNT_FILE,   /* a file that holds the text */
     GR_WIRE_MOUNT_FOLDER, /* an empty one */
     GR_WIRE_MOUNT_MASK,   /* covers what an earlier bind shows at the path */
+    /* The text of the rest names a folder of the host. */
+    GR_WIRE_MOUNT_COPY,    /* a private copy of it, which only a root user may change */
+    GR_WIRE_MOUNT_LAYERED, /* it, read-only, over the host's own folder at the path */
+    GR_WIRE_MOUNT_ROOT,    /* it, writable, as the root folder */
+    /* The host's own folder at the path, with every change kept in the same path beneath its
+     * `root`. Its `work` is the overlay's. */
+    GR_WIRE_MOUNT_RECORDED,
 } GrWireMount;
 
 typedef enum {

@@ -1,5 +1,6 @@
 #include "sandbox/accounts.h"
 
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -13,7 +14,24 @@ static const char pam_rules[] = "auth sufficient pam_rootok.so\n"
                                 "session required pam_permit.so\n"
                                 "password required pam_permit.so\n";
 
-GStrv gr_accounts_files(const GrSandboxSpec *spec)
+/* Puts the lines of the layer's file in place of those of the same name. Root's stays first. */
+static void merge(GString *table, const GrLayer *layer, const char *name)
+{
+    g_autofree char *path = g_build_filename(layer->folder, "root/etc", name, NULL);
+    g_autofree char *text = NULL;
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK) || !g_file_get_contents(path, &text, NULL, NULL))
+        return;
+    g_autofree char *theirs = g_strconcat("\n", g_strchomp(text), "\n", NULL);
+    g_auto(GStrv) ours = g_strsplit(table->str, "\n", -1);
+    g_string_assign(table, *text ? theirs + 1 : "");
+    for (char **line = ours; **line; line++) {
+        g_autofree char *start = g_strdup_printf("\n%.*s:", (int)strcspn(*line, ":"), *line);
+        if (!strstr(theirs, start))
+            g_string_append_printf(table, "%s\n", *line);
+    }
+}
+
+GStrv gr_accounts_files(const GrSandboxSpec *spec, const GrLayer *layer)
 {
     g_autoptr(GString) passwd =
         g_string_new("root:x:0:0:root:/root:/bin/bash\n"
@@ -29,6 +47,11 @@ GStrv gr_accounts_files(const GrSandboxSpec *spec)
         g_string_append_printf(passwd, "%s:x:%d:%d::%s:/bin/bash\n", users[i], id, id, home);
         g_string_append_printf(group, "%s:x:%d:\n", users[i], id);
         g_string_append_printf(shadow, "%s:*:::::::\n", users[i]);
+    }
+    if (layer && !layer->is_being_built) {
+        merge(passwd, layer, "passwd");
+        merge(group, layer, "group");
+        merge(shadow, layer, "shadow");
     }
     const char *files[] = {"/etc/passwd",
                            passwd->str,

@@ -42,9 +42,10 @@ GrSandboxHost *gr_sandbox_host_new(const GrSandboxOptions *options, GError **err
     host->leaving = g_async_queue_new();
     host->unconfined = options->unconfined;
     host->is_disposable = options->run_as && options->is_disposable;
+    host->layer = options->layer;
     host->cancel = options->cancel;
     host->secrets = resolve(options->secret_paths);
-    host->system_mounts = gr_mounts_of_system((const char *const *)host->secrets);
+    host->system_mounts = gr_mounts_of_system(host->layer, (const char *const *)host->secrets);
     if (!options->unconfined && !options->avoids_cgroups)
         host->cgroups = gr_cgroups_find();
 

@@ -1,8 +1,10 @@
 /* What all sandboxes of one run have in common, worked out once. */
 #pragma once
 #include "base/cancel.h"
+#include "sandbox/layer.h"
 
 typedef struct {
+    const GrLayer *layer; /* NULL, or what every sandbox shows; must outlive the host */
     bool unconfined; /* the user's explicit --no-sandbox */
     /* NULL, or with `unconfined` the user who runs every command that is not `as_root`. Needs root.
      */

@@ -9,6 +9,7 @@ struct GrSandboxHost {
     uid_t run_as_uid; /* or 0 */
     gid_t run_as_gid;
     const GrCancel *cancel;
+    const GrLayer *layer; /* or NULL */
     int program; /* the supervisor's executable */
     GStrv secrets;
     GPtrArray *system_mounts;

@@ -6,11 +6,14 @@
 #include <string.h>
 
 #define SYSTEM_PATH "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin:/usr/local/go/bin"
+/* Stand-ins for installers, and the Go that a build fetched. */
+#define LAYER_PATH GR_PATH_HARNESS "/environment/bin:/opt/gradus-go/bin"
+#define ROOTS_PATH "/root/.local/bin:/root/go/bin:/root/.cargo/bin"
 
 G_STATIC_ASSERT(GR_MAX_COPIES == GR_WIRE_MAX_COPIES);
 G_STATIC_ASSERT((int)GR_END_WAITING == (int)GR_WIRE_END_WAITING);
 
-GStrv gr_sandbox_base_environment(const GrSandboxSpec *spec)
+GStrv gr_sandbox_base_environment(const GrSandboxSpec *spec, const GrLayer *layer)
 {
     const char *const *tool_folders = spec->tool_folders;
     g_autofree char *workspace =
@@ -18,10 +21,13 @@ GStrv gr_sandbox_base_environment(const GrSandboxSpec *spec)
     g_autoptr(GString) path = g_string_new("PATH=");
     for (; tool_folders && *tool_folders; tool_folders++)
         g_string_append_printf(path, "%s:%s/bin:", *tool_folders, *tool_folders);
+    g_string_append(path, layer ? LAYER_PATH ":" : "");
     g_string_append(path, SYSTEM_PATH ":" GR_PATH_HARNESS "/bin");
-    return g_strdupv((char *[]){path->str, "HOME=" GR_PATH_HOME, workspace, "USER=student",
+    g_string_append(path, layer ? ":" ROOTS_PATH : "");
+    GStrv variables = g_strdupv((char *[]){path->str, "HOME=" GR_PATH_HOME, workspace, "USER=student",
                                 "LOGNAME=student", "SHELL=/bin/sh", "LANG=C.UTF-8", "TMPDIR=/tmp",
                                 NULL});
+    return layer ? gr_layer_add_variables(layer, variables, spec->allows_network) : variables;
 }
 
 /* With no sandbox, the places that the model promises lie in a scratch folder. */

@@ -15,7 +15,8 @@ static bool send_start(GrSandbox *sandbox, const GrSandboxHost *host, const GrSa
     g_auto(GrWire) request = gr_wire_new(GR_WIRE_START), reply = gr_wire_new(GR_WIRE_DONE);
     gr_wire_put_number(&request, (spec->allows_network ? GR_WIRE_START_NETWORK : 0) |
                                      (spec->allows_32_bit ? GR_WIRE_START_32_BIT : 0) |
-                                     (spec->has_root ? GR_WIRE_START_ROOT : 0));
+                                     (host->layer && host->layer->is_being_built ? GR_WIRE_START_BUILD : 0) |
+(spec->has_root ? GR_WIRE_START_ROOT : 0));
     gr_wire_put_text(&request, sandbox->scratch ? gr_scratch_path(sandbox->scratch) : "");
     gr_wire_put_text(&request, spec->workspace_alias ? spec->workspace_alias : "");
     gr_wire_put_number(&request, spec->has_root ? gr_accounts_first_subordinate("/etc/subuid") : 0);
@@ -23,7 +24,7 @@ static bool send_start(GrSandbox *sandbox, const GrSandboxHost *host, const GrSa
     gr_wire_put_number(&request, host->run_as_uid);
     gr_wire_put_number(&request, host->run_as_gid);
     gr_cgroups_put(&host->cgroups, &request);
-    gr_mounts_put(host->system_mounts, spec, (const char *const *)host->secrets, &request);
+    gr_mounts_put(host, spec, &request);
     if (!gr_link_call(&sandbox->link, &request, &reply, error))
         return false;
     bool has_cgroup = gr_wire_get_number(&reply);
@@ -53,7 +54,7 @@ GrSandbox *gr_sandbox_start(GrSandboxHost *host, const GrSandboxSpec *spec, GErr
 {
     g_autoptr(GrSandbox) sandbox = g_new0(GrSandbox, 1);
     sandbox->host = host;
-    sandbox->environment = gr_sandbox_base_environment(spec);
+    sandbox->environment = gr_sandbox_base_environment(spec, host->layer);
     sandbox->started_s = g_get_real_time() / G_USEC_PER_SEC;
     if (host->unconfined && !settle_unconfined(sandbox, spec, error))
         return NULL;
@@ -67,7 +68,8 @@ GrSandbox *gr_sandbox_start(GrSandboxHost *host, const GrSandboxSpec *spec, GErr
     } contents[] = {{GR_PATH_HARNESS, host->harness},
                     {GR_PATH_TEACHER, spec->exposed},
                     {GR_PATH_HOME, spec->home},
-                    {GR_PATH_WORK, spec->workspace}};
+                    {GR_PATH_WORK, spec->workspace},
+{GR_PATH_WORK, host->layer && spec->workspace_alias ? host->layer->workspace : NULL}};
     for (size_t i = 0; i < G_N_ELEMENTS(contents); i++) {
         if (contents[i].tree &&
             !gr_sandbox_put_at(sandbox, contents[i].folder, contents[i].tree, error))

@@ -16,6 +16,8 @@ typedef struct {
     const char *workspace_alias;
     bool has_root;
     const char *const *users;
+    /* NULL, or host paths that a build sees read-only beneath GR_PATH_GIVEN "/host". */
+    const char *const *given;
 } GrSandboxSpec;
 
 typedef struct {
@@ -57,6 +59,8 @@ bool gr_sandbox_remove(GrSandbox *sandbox, const char *path, GError **error);
 /* Reads a regular file, following no link. `path` is relative to the workspace, or absolute. */
 GrCapture *gr_sandbox_capture(GrSandbox *sandbox, const char *path, gint64 max_bytes,
                               GError **error);
+/* A descriptor of a folder, or -1. What is in it is as the commands left it, links included. */
+int gr_sandbox_open_folder(GrSandbox *sandbox, const char *path, GError **error);
 /* A snapshot of a folder as it is now; "." is the workspace. */
 GrTree *gr_sandbox_read_folder(GrSandbox *sandbox, const char *path, GError **error);
 

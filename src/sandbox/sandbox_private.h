@@ -15,6 +15,6 @@ struct GrSandbox {
 };
 
 /* The variables that every command starts from. */
-GStrv gr_sandbox_base_environment(const GrSandboxSpec *spec);
+GStrv gr_sandbox_base_environment(const GrSandboxSpec *spec, const GrLayer *layer);
 
 bool gr_sandbox_put_at(GrSandbox *sandbox, const char *folder, const GrTree *tree, GError **error);

@@ -111,14 +111,19 @@ GrCapture *gr_sandbox_capture(GrSandbox *sandbox, const char *path, gint64 max_b
     return capture;
 }
 
-GrTree *gr_sandbox_read_folder(GrSandbox *sandbox, const char *path, GError **error)
+int gr_sandbox_open_folder(GrSandbox *sandbox, const char *path, GError **error)
 {
     g_auto(GrWire) reply = gr_wire_new(GR_WIRE_DONE);
     if (!ask_about(sandbox, GR_WIRE_OPEN, path, &reply, error))
-        return NULL;
-    if (reply.fd < 0) {
+        return -1;
+    if (reply.fd < 0)
         gr_fail(error, GR_ERROR_INPUT, "%s is not a folder that can be read", path);
-        return NULL;
-    }
-    return gr_folder_read_fd(reply.fd, NULL, error);
+    reply.owns_fd = false;
+    return reply.fd;
+}
+
+GrTree *gr_sandbox_read_folder(GrSandbox *sandbox, const char *path, GError **error)
+{
+    g_auto(GrFd) folder = gr_sandbox_open_folder(sandbox, path, error);
+    return folder < 0 ? NULL : gr_folder_read_fd(folder, NULL, error);
 }

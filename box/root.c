@@ -122,10 +122,10 @@ static int apply_root(const GrMount *entry, const char *path)
 }
 
 static int (*const appliers[])(const GrMount *entry, const char *path) = {
-    [GR_WIRE_MOUNT_BIND] = apply_bind, [GR_WIRE_MOUNT_LINK] = apply_link,
-    [GR_WIRE_MOUNT_FILE] = apply_file, [GR_WIRE_MOUNT_FOLDER] = apply_folder,
-    [GR_WIRE_MOUNT_MASK] = apply_mask, [GR_WIRE_MOUNT_COPY] = apply_copy,
-    [GR_WIRE_MOUNT_LAYERED] = apply_layer, [GR_WIRE_MOUNT_ROOT] = apply_root,
+    [GR_WIRE_MOUNT_BIND] = apply_bind,      [GR_WIRE_MOUNT_LINK] = apply_link,
+    [GR_WIRE_MOUNT_FILE] = apply_file,      [GR_WIRE_MOUNT_FOLDER] = apply_folder,
+    [GR_WIRE_MOUNT_MASK] = apply_mask,      [GR_WIRE_MOUNT_COPY] = apply_copy,
+    [GR_WIRE_MOUNT_LAYERED] = apply_layer,  [GR_WIRE_MOUNT_ROOT] = apply_root,
     [GR_WIRE_MOUNT_RECORDED] = apply_layer,
 };
 
@@ -164,8 +164,7 @@ static void mount_kernel_folders(bool is_build)
 {
     /* The host's uid 0 could change the kernel's settings there without any capability. */
     unsigned long flags = MS_NOSUID | MS_NODEV | MS_NOEXEC | (is_build ? MS_RDONLY : 0);
-    gr_must_be_allowed(mount("proc", "root/proc", "proc", flags, NULL),
-                       "mount /proc");
+    gr_must_be_allowed(mount("proc", "root/proc", "proc", flags, NULL), "mount /proc");
     /* It would list the keys of the user who runs gradus. Kernels without keyrings lack it. */
     (void)attach(clone_mount("/dev/null", 0), "root/proc/keys");
     gr_must_be_allowed(mount("devpts", "root/dev/pts", "devpts", MS_NOSUID | MS_NOEXEC,

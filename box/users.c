@@ -78,7 +78,8 @@ void gr_users_map(GrUsers *users, pid_t child)
     GR_AUTO_FD process = gr_must_be_allowed(open(path, O_PATH | O_CLOEXEC), "open /proc");
     users->has_many = users->has_root && map_range(users, process, child);
     if (users->has_many ||
-        (geteuid() == 0 && !users->is_builder && write_maps(process, own_id(users), GR_WIRE_HOST_ID, GR_WIRE_HOST_ID, 1) == 0))
+        (geteuid() == 0 && !users->is_builder &&
+         write_maps(process, own_id(users), GR_WIRE_HOST_ID, GR_WIRE_HOST_ID, 1) == 0))
         return;
     gr_must(geteuid() == 0 && is_root_of_machine() ? -1 : 0,
             "map the unprivileged user id %d, which root needs; run gradus as an ordinary user",

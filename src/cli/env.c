@@ -198,11 +198,12 @@ const GrCliCommand gr_cli_env = {
     .name = "env",
     .arguments = "(build ASSIGNMENT | list | remove ASSIGNMENT|KEY|--all)",
     .summary = "Install what an assignment needs, without changing this machine",
-    .details = "'build' runs the assignment's installers once, with network, and prints the key of\n"
-               "the result. From then on 'gradus grade' uses it, offline.\n\n"
-               "Examples:\n"
-               "  gradus env build lab1\n"
-               "  gradus env build autograder.zip --image ubuntu.tar\n"
-               "  gradus env remove lab1\n",
+    .details =
+        "'build' runs the assignment's installers once, with network, and prints the key of\n"
+        "the result. From then on 'gradus grade' uses it, offline.\n\n"
+        "Examples:\n"
+        "  gradus env build lab1\n"
+        "  gradus env build autograder.zip --image ubuntu.tar\n"
+        "  gradus env remove lab1\n",
     .run = run,
 };

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "cli/delivery.h"
+#include "cli/env.h"
 #include "formats/format.h"
 #include "intake/metadata.h"
 
@@ -92,7 +93,8 @@ static GStrv list_secrets(const GrGradeFlags *flags)
     return list_paths(flags, is_folder ? flags->assignment : parent, true);
 }
 
-static GrExit grade(const GrGradeFlags *flags, GrGradeRequest request, GError **error)
+static GrExit grade(const GrGradeFlags *flags, GrGradeRequest request, const GrLayer *layer,
+                    GError **error)
 {
     g_auto(GrClassList) class_list = {0};
     if (!gr_class_list_read(&class_list, flags, request.assignment, error))
@@ -117,7 +119,8 @@ static GrExit grade(const GrGradeFlags *flags, GrGradeRequest request, GError **
     if (!delivery)
         return GR_EXIT_WRONG_USE;
     g_auto(GStrv) secrets = list_secrets(flags);
-    GrSandboxOptions options = {.unconfined = flags->no_sandbox,
+    GrSandboxOptions options = {.layer = layer,
+                                .unconfined = flags->no_sandbox,
                                 .run_as = flags->run_as,
                                 .is_disposable = flags->metadata != NULL,
                                 .avoids_cgroups = flags->no_cgroups,
@@ -144,15 +147,17 @@ static GrExit run(GStrv arguments, GError **error)
 
     /* Freeing it lets a Ctrl-C end the program, by when grade() has cleaned up. */
     g_autoptr(GrCancel) cancel = gr_cancel_new(error);
-    if (!cancel)
+    g_autoptr(GrEnvironment) environment = NULL;
+    if (!cancel || !gr_cli_find_environment(&flags, assignment, cancel, &environment, error))
         return GR_EXIT_NOT_GRADED;
+    assignment->environment_key = environment ? g_strdup(environment->key) : NULL;
     GrGradeRequest request = {.assignment = assignment,
                               .cancel = cancel,
                               .jobs = flags.jobs,
                               .received_at = received_at,
                               .due = due,
                               .keep_workspace = flags.keep_workspace};
-    return grade(&flags, request, error);
+    return grade(&flags, request, environment ? &environment->layer : NULL, error);
 }
 
 const GrCliCommand gr_cli_grade = {

@@ -75,6 +75,7 @@ static GStrv read_flags(GrGradeFlags *flags, Typed *typed, GStrv arguments, GErr
         VALUES("limit", &typed->limits, "Set time, cpu, memory, processes, disk, files or output",
                "KEY=VALUE"),
         VALUES("path", &typed->paths, "Show a folder of tools to the tests, first on PATH", "DIR"),
+        VALUE("image", 0, &flags->image, "Grade on a root file system or an OCI archive", "PATH"),
         SWITCH("allow-network", 0, &overrides->allows_network, "Let the tests use the network"),
         SWITCH("allow-32-bit", 0, &overrides->allows_32_bit, "Let the tests run 32-bit programs"),
         SWITCH("no-cache", 0, &typed->no_cache, "Use no stored result"),
@@ -127,6 +128,7 @@ static bool check_paths(const GrGradeFlags *flags, GError **error)
     return check_not_empty("--class", flags->class_path, error) &&
            check_not_empty("--roster", flags->roster, error) &&
            check_not_empty("--encoding", flags->encoding, error) &&
+           check_not_empty("--image", flags->image, error) &&
            check_not_empty("--out", flags->out, error) &&
            check_not_empty("--keep-workspace", flags->keep_workspace, error);
 }
@@ -236,6 +238,7 @@ void gr_grade_flags_clear(GrGradeFlags *flags)
     g_strfreev(flags->arguments);
     g_free(flags->class_path);
     g_free(flags->out);
+    g_free(flags->image);
     g_free(flags->roster);
     g_free(flags->column);
     g_free(flags->encoding);

@@ -80,8 +80,8 @@ static bool build_in(const GrBuildRequest *request, const GrLayer *layer, GError
     g_autofree char *key = gr_key_of_use(recipe, needs, used, error);
     if (!key || !gr_layer_furnish(layer, error) || !gr_layer_seal(layer, error))
         return false;
-    g_autoptr(json_t) manifest = json_pack("{ss ss ss sO}", "schema", GR_MANIFEST_SCHEMA, "key", key,
-                                           "recipe", recipe, "used", used);
+    g_autoptr(json_t) manifest = json_pack("{ss ss ss sO}", "schema", GR_MANIFEST_SCHEMA, "key",
+                                           key, "recipe", recipe, "used", used);
     return write_manifest(request, layer->folder, manifest, error) &&
            gr_cancel_check(request->cancel, error) && gr_store_publish(layer->folder, key, error);
 }

@@ -8,13 +8,13 @@
 #include <jansson.h>
 
 typedef struct {
-    char *key;           /* of the declarations, the base, and the files that installing read */
+    char *key; /* of the declarations, the base, and the files that installing read */
     char *name, *source, *built_at; /* of the assignment that it was built for */
-    char *image;         /* NULL when it lies over the system */
-    GrLayer layer;       /* for GrSandboxOptions */
-    json_t *manifest;    /* private to this folder */
-    int lock;            /* likewise; keeps it from being removed while it is in use */
-    GPtrArray *warnings; /* char *: for the teacher, once, before grading */
+    char *image;                    /* NULL when it lies over the system */
+    GrLayer layer;                  /* for GrSandboxOptions */
+    json_t *manifest;               /* private to this folder */
+    int lock;                       /* likewise; keeps it from being removed while it is in use */
+    GPtrArray *warnings;            /* char *: for the teacher, once, before grading */
 } GrEnvironment;
 
 void gr_environment_free(GrEnvironment *environment);
@@ -34,10 +34,10 @@ void gr_environment_sweep(void);
 
 typedef struct {
     const GrAssignment *assignment;
-    const char *source;     /* the assignment's absolute path */
-    const char *image;      /* or NULL */
-    bool is_forced;         /* build even when one fits */
-    const GrCancel *cancel; /* or NULL */
+    const char *source;                                   /* the assignment's absolute path */
+    const char *image;                                    /* or NULL */
+    bool is_forced;                                       /* build even when one fits */
+    const GrCancel *cancel;                               /* or NULL */
     void (*tell)(const char *label, const char *message); /* progress and warnings */
 } GrBuildRequest;
 

@@ -53,9 +53,9 @@ static bool run_stage(const Installer *installer, const char *doing, const char 
     if (!run || gr_run_succeeded(run))
         return run;
     if (run->end != GR_END_EXITED)
-        return gr_fail(error, GR_ERROR_TOOLCHAIN,
-                       "%s was stopped: a step may take 2 hours, 16 GiB of memory and 8 GiB of /tmp",
-                       doing);
+        return gr_fail(
+            error, GR_ERROR_TOOLCHAIN,
+            "%s was stopped: a step may take 2 hours, 16 GiB of memory and 8 GiB of /tmp", doing);
     g_autofree char *log =
         gr_text_excerpt(g_bytes_get_size(run->out) > 0 ? run->out : run->err, 40, 8000);
     return gr_fail(error, GR_ERROR_TOOLCHAIN,
@@ -106,12 +106,10 @@ static bool run_stages(const Installer *installer, GError **error)
 /* What harness/environment leaves for us in /tmp; "" when there is nothing. */
 static char *read_note(GrSandbox *sandbox, const char *path)
 {
-    GrCapture *capture = gr_sandbox_capture(sandbox, path, 16 << 20, NULL);
-    char *text = g_strdup(capture && capture->content && g_bytes_get_size(capture->content) > 0
-                              ? g_bytes_get_data(capture->content, NULL)
-                              : "");
-    g_clear_pointer(&capture, gr_capture_free);
-    return text;
+    g_autoptr(GrCapture) capture = gr_sandbox_capture(sandbox, path, 16 << 20, NULL);
+    return g_strdup(capture && capture->content && g_bytes_get_size(capture->content) > 0
+                        ? g_bytes_get_data(capture->content, NULL)
+                        : "");
 }
 
 static bool install_in(const Installer *installer, GString *replaced, GError **error)

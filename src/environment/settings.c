@@ -4,15 +4,29 @@
 
 #include <unistd.h>
 
-static const char *const passed[] = {
-    "http_proxy",       "https_proxy", "ftp_proxy", "all_proxy",     "no_proxy",
-    "HTTP_PROXY",       "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY",      "PIP_INDEX_URL",
-    "PIP_TRUSTED_HOST", "PIP_PROXY",   "GOPROXY",   "PIP_EXTRA_INDEX_URL", "GOSUMDB",
-    "GONOSUMDB",        "GONOPROXY",   "GOPRIVATE", "PIP_DEFAULT_TIMEOUT"};
+static const char *const passed[] = {"http_proxy",
+                                     "https_proxy",
+                                     "ftp_proxy",
+                                     "all_proxy",
+                                     "no_proxy",
+                                     "HTTP_PROXY",
+                                     "HTTPS_PROXY",
+                                     "ALL_PROXY",
+                                     "NO_PROXY",
+                                     "PIP_INDEX_URL",
+                                     "PIP_TRUSTED_HOST",
+                                     "PIP_PROXY",
+                                     "GOPROXY",
+                                     "PIP_EXTRA_INDEX_URL",
+                                     "GOSUMDB",
+                                     "GONOSUMDB",
+                                     "GONOPROXY",
+                                     "GOPRIVATE",
+                                     "PIP_DEFAULT_TIMEOUT"};
 
 /* Each names a file or folder. */
 static const char *const passed_paths[] = {
-    "SSL_CERT_FILE", "CURL_CA_BUNDLE",      "REQUESTS_CA_BUNDLE", "PIP_CERT",
+    "SSL_CERT_FILE",  "CURL_CA_BUNDLE",      "REQUESTS_CA_BUNDLE", "PIP_CERT",
     "GIT_SSL_CAINFO", "NODE_EXTRA_CA_CERTS", "PIP_CONFIG_FILE",    "GOENV"};
 
 static const char *const fixed[] = {

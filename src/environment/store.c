@@ -89,7 +89,8 @@ bool gr_environment_remove(const GrEnvironment *environment, GError **error)
         return false;
     /* First, so that a half-deleted environment is never used. */
     if (unlinkat(environment->lock, "manifest.json", 0) < 0)
-        return gr_fail_errno(error, GR_ERROR_MACHINE, "cannot remove %s", environment->layer.folder);
+        return gr_fail_errno(error, GR_ERROR_MACHINE, "cannot remove %s",
+                             environment->layer.folder);
     gr_store_discard(environment->layer.folder);
     return true;
 }
@@ -163,10 +164,11 @@ static bool take_into_use(GrEnvironment *environment, GError **error)
                              environment->key);
     g_autofree char *packages = gr_key_of_packages();
     if (!environment->image && !g_str_equal(packages, field(environment, "packages")))
-        g_ptr_array_add(environment->warnings,
-                        g_strdup_printf("this machine's packages have changed since the environment "
-                                        "%s was built; 'gradus env build --force' builds it again",
-                                        environment->key));
+        g_ptr_array_add(
+            environment->warnings,
+            g_strdup_printf("this machine's packages have changed since the environment "
+                            "%s was built; 'gradus env build --force' builds it again",
+                            environment->key));
     g_autofree char *path = g_build_filename(environment->layer.folder, "workspace", NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return true;

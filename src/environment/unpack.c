@@ -31,10 +31,9 @@ static bool fail(Archive *archive, const char *name, GError **error)
 static Archive *open_disk(void)
 {
     Archive *out = archive_write_disk_new();
-    archive_write_disk_set_options(out, ARCHIVE_EXTRACT_TIME | ARCHIVE_EXTRACT_PERM |
-                                            ARCHIVE_EXTRACT_SECURE_SYMLINKS |
-                                            ARCHIVE_EXTRACT_SECURE_NODOTDOT |
-                                            (geteuid() == 0 ? ARCHIVE_EXTRACT_OWNER : 0));
+    archive_write_disk_set_options(
+        out, ARCHIVE_EXTRACT_TIME | ARCHIVE_EXTRACT_PERM | ARCHIVE_EXTRACT_SECURE_SYMLINKS |
+                 ARCHIVE_EXTRACT_SECURE_NODOTDOT | (geteuid() == 0 ? ARCHIVE_EXTRACT_OWNER : 0));
     return out;
 }
 
@@ -61,7 +60,8 @@ static bool write_entry(const Transfer *transfer, struct archive_entry *entry, c
         archive_entry_copy_hardlink(entry, target);
     }
     archive_entry_copy_pathname(entry, path);
-    archive_entry_set_perm(entry, (archive_entry_perm(entry) & 01777) | (type == AE_IFDIR ? 0700 : 0));
+    archive_entry_set_perm(entry,
+                           (archive_entry_perm(entry) & 01777) | (type == AE_IFDIR ? 0700 : 0));
     if (archive_write_header(transfer->out, entry) < ARCHIVE_WARN)
         return fail(transfer->out, transfer->name, error);
     const void *block;
@@ -114,7 +114,8 @@ static bool pass(const char *root, const char *path, bool is_clearing, const GrC
         return fail(in, transfer.name, error);
     struct archive_entry *entry;
     int status;
-    while ((status = archive_read_next_header(in, &entry)) == ARCHIVE_OK || status == ARCHIVE_WARN) {
+    while ((status = archive_read_next_header(in, &entry)) == ARCHIVE_OK ||
+           status == ARCHIVE_WARN) {
         const char *given = archive_entry_pathname(entry);
         g_autofree char *name = g_strconcat("/", given, NULL);
         if (!gr_cancel_check(cancel, error))
@@ -147,7 +148,8 @@ bool gr_unpack_copy(const char *root, const char *to, const char *from, GrCopy w
         return fail(in, from, error);
     struct archive_entry *entry;
     int status;
-    while ((status = archive_read_next_header(in, &entry)) == ARCHIVE_OK || status == ARCHIVE_WARN) {
+    while ((status = archive_read_next_header(in, &entry)) == ARCHIVE_OK ||
+           status == ARCHIVE_WARN) {
         bool is_folder = archive_entry_filetype(entry) == AE_IFDIR;
         mode_t public = is_folder ? 05 : 04;
         if ((what != GR_COPY_ALL && (archive_entry_perm(entry) & public) != public) ||

@@ -55,6 +55,7 @@ void gr_assignment_free(GrAssignment *assignment)
     g_free(assignment->solution);
     g_clear_pointer(&assignment->sources, gr_tree_unref);
     g_free(assignment->source_path);
+    g_free(assignment->environment_key);
     gr_needs_clear(&assignment->needs);
     json_decref(assignment->format_data);
     g_free(assignment);

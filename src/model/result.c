@@ -94,6 +94,7 @@ GrResult *gr_result_copy(const GrResult *result)
     copy->withholds_total = result->withholds_total;
     copy->hidden_rows = result->hidden_rows;
     copy->limits_by = result->limits_by;
+    copy->environment_key = g_strdup(result->environment_key);
     copy->assignment_hash = g_strdup(result->assignment_hash);
     copy->submission_hash = g_strdup(result->submission_hash);
     copy->commit = g_strdup(result->commit);
@@ -118,6 +119,7 @@ void gr_result_free(GrResult *result)
     g_ptr_array_unref(result->notices);
     g_ptr_array_unref(result->artifacts);
     gr_feedback_clear(&result->feedback);
+    g_free(result->environment_key);
     g_free(result->assignment_hash);
     g_free(result->submission_hash);
     g_free(result->commit);

@@ -77,6 +77,7 @@ typedef struct {
     bool withholds_total;    /* as in the assignment */
     const char *limits_by;   /* static: "cgroup", "polling", "no sandbox", or NULL if nothing ran */
     char *assignment_hash, *submission_hash, *commit; /* each may be NULL */
+    char *environment_key;                            /* NULL when it was graded on the system */
     GDateTime *received_at, *due;                     /* each may be NULL */
     GDateTime *graded_at;
     int days_late;

@@ -121,6 +121,7 @@ static void add_circumstances(json_t *object, const GrResult *result)
     json_object_set_new(object, "incomplete", json_boolean(result->incomplete));
     json_object_set_new(object, "trust", json_string(gr_trust_names[result->trust]));
     json_object_set_new(object, "limits_by", name_value(result->limits_by));
+    json_object_set_new(object, "environment", name_value(result->environment_key));
     json_object_set_new(object, "assignment_hash", name_value(result->assignment_hash));
     json_object_set_new(object, "submission_hash", name_value(result->submission_hash));
     json_object_set_new(object, "commit", name_value(result->commit));

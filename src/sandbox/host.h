@@ -5,7 +5,7 @@
 
 typedef struct {
     const GrLayer *layer; /* NULL, or what every sandbox shows; must outlive the host */
-    bool unconfined; /* the user's explicit --no-sandbox */
+    bool unconfined;      /* the user's explicit --no-sandbox */
     /* NULL, or with `unconfined` the user who runs every command that is not `as_root`. Needs root.
      */
     const char *run_as;

@@ -10,7 +10,7 @@ struct GrSandboxHost {
     gid_t run_as_gid;
     const GrCancel *cancel;
     const GrLayer *layer; /* or NULL */
-    int program; /* the supervisor's executable */
+    int program;          /* the supervisor's executable */
     GStrv secrets;
     GPtrArray *system_mounts;
     GrCgroups cgroups;

@@ -13,9 +13,9 @@
 bool gr_layer_furnish(const GrLayer *layer, GError **error)
 {
     /* Parents come first, so no path leads through a link. */
-    static const char *const folders[] = {
-        "",    "dev",  "proc", "tmp", "gradus", "etc", "usr",     "var",     "var/tmp",
-        "run", "root", "home", "opt", "srv",    "mnt", "var/log", "var/mail"};
+    static const char *const folders[] = {"",    "dev", "proc",    "tmp",     "gradus",  "etc",
+                                          "usr", "var", "var/tmp", "run",     "root",    "home",
+                                          "opt", "srv", "mnt",     "var/log", "var/mail"};
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
         g_autofree char *path = g_build_filename(layer->folder, "root", folders[i], NULL);
         (void)unlink(path);
@@ -28,8 +28,10 @@ bool gr_layer_furnish(const GrLayer *layer, GError **error)
 static bool hand_over(const char *path, const struct stat *status)
 {
     return geteuid() != 0 ||
-           lchown(path, GR_WIRE_HOST_RANGE + status->st_uid % GR_WIRE_HOST_RANGE % GR_WIRE_RANGE_SIZE,
-                  GR_WIRE_HOST_RANGE + status->st_gid % GR_WIRE_HOST_RANGE % GR_WIRE_RANGE_SIZE) == 0 ||
+           lchown(path,
+                  GR_WIRE_HOST_RANGE + status->st_uid % GR_WIRE_HOST_RANGE % GR_WIRE_RANGE_SIZE,
+                  GR_WIRE_HOST_RANGE + status->st_gid % GR_WIRE_HOST_RANGE % GR_WIRE_RANGE_SIZE) ==
+               0 ||
            /* A container may lack those ids; its sandboxes then do without them too. */
            errno == EINVAL;
 }

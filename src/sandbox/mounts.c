@@ -94,11 +94,25 @@ static void show(GPtrArray *mounts, const char *pattern)
 static void show_layer_folder(GPtrArray *mounts, const GrLayer *layer, const char *folder,
                               GrWireMount kind_of_folders)
 {
-    static const char *const own[] = {
-        "/dev",        "/proc",      "/sys",        "/tmp",       "/gradus",
-        "/etc",        "/etc/mtab",  "/etc/hosts",  "/etc/group", "/etc/hostname",
-        "/etc/passwd", "/etc/shadow", "/etc/gshadow", "/etc/resolv.conf", "/etc/nsswitch.conf",
-        "/etc/subuid", "/etc/subgid", "/etc/.pwd.lock", NULL};
+    static const char *const own[] = {"/dev",
+                                      "/proc",
+                                      "/sys",
+                                      "/tmp",
+                                      "/gradus",
+                                      "/etc",
+                                      "/etc/mtab",
+                                      "/etc/hosts",
+                                      "/etc/group",
+                                      "/etc/hostname",
+                                      "/etc/passwd",
+                                      "/etc/shadow",
+                                      "/etc/gshadow",
+                                      "/etc/resolv.conf",
+                                      "/etc/nsswitch.conf",
+                                      "/etc/subuid",
+                                      "/etc/subgid",
+                                      "/etc/.pwd.lock",
+                                      NULL};
     g_autofree char *place = g_build_filename(layer->folder, "root", folder, NULL);
     g_autoptr(GDir) entries = g_dir_open(place, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
@@ -113,7 +127,8 @@ static void show_layer_folder(GPtrArray *mounts, const GrLayer *layer, const cha
         else if (!layer->is_whole && g_str_equal(path, "/usr"))
             add(mounts, GR_WIRE_MOUNT_LAYERED, path, source);
         else
-            add(mounts, g_file_test(source, G_FILE_TEST_IS_DIR) ? kind_of_folders : GR_WIRE_MOUNT_BIND,
+            add(mounts,
+                g_file_test(source, G_FILE_TEST_IS_DIR) ? kind_of_folders : GR_WIRE_MOUNT_BIND,
                 path, source);
     }
 }
@@ -159,7 +174,8 @@ GPtrArray *gr_mounts_of_system(const GrLayer *layer, const char *const *secrets)
 static bool is_shown(const GPtrArray *mounts, const char *path)
 {
     GR_EACH (const Mount, mount, mounts) {
-        if (mount->kind != GR_WIRE_MOUNT_MASK && mount->kind != GR_WIRE_MOUNT_COPY && gr_path_is_within(path, mount->path))
+        if (mount->kind != GR_WIRE_MOUNT_MASK && mount->kind != GR_WIRE_MOUNT_COPY &&
+            gr_path_is_within(path, mount->path))
             return true;
     }
     return false;

@@ -9,5 +9,4 @@
 GPtrArray *gr_mounts_of_system(const GrLayer *layer, const char *const *secrets);
 
 /* Writes the host's part and what `spec` adds to it. */
-void gr_mounts_put(const GrSandboxHost *host, const GrSandboxSpec *spec,
-                   GrWire *request);
+void gr_mounts_put(const GrSandboxHost *host, const GrSandboxSpec *spec, GrWire *request);

@@ -13,10 +13,11 @@ static bool send_start(GrSandbox *sandbox, const GrSandboxHost *host, const GrSa
                        GError **error)
 {
     g_auto(GrWire) request = gr_wire_new(GR_WIRE_START), reply = gr_wire_new(GR_WIRE_DONE);
-    gr_wire_put_number(&request, (spec->allows_network ? GR_WIRE_START_NETWORK : 0) |
-                                     (spec->allows_32_bit ? GR_WIRE_START_32_BIT : 0) |
-                                     (host->layer && host->layer->is_being_built ? GR_WIRE_START_BUILD : 0) |
-(spec->has_root ? GR_WIRE_START_ROOT : 0));
+    gr_wire_put_number(&request,
+                       (spec->allows_network ? GR_WIRE_START_NETWORK : 0) |
+                           (spec->allows_32_bit ? GR_WIRE_START_32_BIT : 0) |
+                           (host->layer && host->layer->is_being_built ? GR_WIRE_START_BUILD : 0) |
+                           (spec->has_root ? GR_WIRE_START_ROOT : 0));
     gr_wire_put_text(&request, sandbox->scratch ? gr_scratch_path(sandbox->scratch) : "");
     gr_wire_put_text(&request, spec->workspace_alias ? spec->workspace_alias : "");
     gr_wire_put_number(&request, spec->has_root ? gr_accounts_first_subordinate("/etc/subuid") : 0);
@@ -65,11 +66,12 @@ GrSandbox *gr_sandbox_start(GrSandboxHost *host, const GrSandboxSpec *spec, GErr
     const struct {
         const char *folder;
         const GrTree *tree;
-    } contents[] = {{GR_PATH_HARNESS, host->harness},
-                    {GR_PATH_TEACHER, spec->exposed},
-                    {GR_PATH_HOME, spec->home},
-                    {GR_PATH_WORK, spec->workspace},
-{GR_PATH_WORK, host->layer && spec->workspace_alias ? host->layer->workspace : NULL}};
+    } contents[] = {
+        {GR_PATH_HARNESS, host->harness},
+        {GR_PATH_TEACHER, spec->exposed},
+        {GR_PATH_HOME, spec->home},
+        {GR_PATH_WORK, spec->workspace},
+        {GR_PATH_WORK, host->layer && spec->workspace_alias ? host->layer->workspace : NULL}};
     for (size_t i = 0; i < G_N_ELEMENTS(contents); i++) {
         if (contents[i].tree &&
             !gr_sandbox_put_at(sandbox, contents[i].folder, contents[i].tree, error))

@@ -109,6 +109,7 @@ static void add_steps(GrResult *result, const GrAssignment *assignment, GHashTab
 static GrResult *start_result(const GrAssignment *assignment, const GrSubmission *submission)
 {
     GrResult *result = gr_result_new(assignment->name, submission->name);
+    result->environment_key = g_strdup(assignment->environment_key);
     result->assignment_hash = g_strdup(assignment->hash);
     result->commit = g_strdup(submission->commit);
     gr_people_extend(result->members, submission->members);

@@ -30,3 +30,6 @@ char *gr_text_number(double value, int decimals);
 
 /* "" for one and "s" for any other count. */
 const char *gr_text_plural(gint64 count);
+
+/* `text` as one word for a shell, in quotes only if it needs them. */
+char *gr_text_shell_word(const char *text);

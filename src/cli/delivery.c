@@ -17,6 +17,7 @@ struct GrDelivery {
     GrOut *out;       /* or NULL */
     GPtrArray *notes; /* char *: from `out`, not yet told */
     GrTally *tally;
+    GrShortage shortage;
     GrProgress progress;
 };
 
@@ -41,6 +42,7 @@ GrDelivery *gr_delivery_new(const GrGradeFlags *flags, const GrAssignment *assig
     }
 
     g_autoptr(GrDelivery) delivery = g_new(GrDelivery, 1);
+    options.shortage = &delivery->shortage;
     *delivery = (GrDelivery){
         .flags = flags,
         .class_list = class_list,
@@ -82,7 +84,13 @@ void gr_delivery_free(GrDelivery *delivery)
     g_ptr_array_unref(delivery->notes);
     gr_report_free(delivery->report);
     gr_tally_free(delivery->tally);
+    gr_shortage_clear(&delivery->shortage);
     g_free(delivery);
+}
+
+GrShortage *gr_delivery_shortage(GrDelivery *delivery)
+{
+    return &delivery->shortage;
 }
 
 bool gr_delivery_take(const GrResult *result, void *data, GError **error)
@@ -137,5 +145,9 @@ GrExit gr_delivery_finish(GrDelivery *delivery, GError **error)
         return GR_EXIT_NOT_GRADED;
     tell_notes(delivery);
     gr_class_list_tell(delivery->class_list, delivery->flags);
-    return tell_verdict(delivery->tally, delivery->flags->fail_under);
+    GrExit status = tell_verdict(delivery->tally, delivery->flags->fail_under);
+    g_autofree char *alarm = gr_shortage_alarm(&delivery->shortage, delivery->tally);
+    if (alarm)
+        gr_cli_tell("DO NOT USE THESE SCORES", alarm);
+    return status;
 }

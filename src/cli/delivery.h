@@ -14,6 +14,9 @@ GrDelivery *gr_delivery_new(const GrGradeFlags *flags, const GrAssignment *assig
 void gr_delivery_free(GrDelivery *delivery);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrDelivery, gr_delivery_free)
 
+/* Zeroed, for the caller to fill in before grading. The delivery owns it. */
+GrShortage *gr_delivery_shortage(GrDelivery *delivery);
+
 /* A GrResultSink whose `data` is the delivery. */
 bool gr_delivery_take(const GrResult *result, void *data, GError **error);
 GrExit gr_delivery_finish(GrDelivery *delivery, GError **error);

@@ -6,6 +6,7 @@
 #include "base/list.h"
 #include "cli/delivery.h"
 #include "cli/env.h"
+#include "cli/unbuilt.h"
 #include "formats/format.h"
 #include "intake/metadata.h"
 
@@ -128,7 +129,15 @@ static GrExit grade(const GrGradeFlags *flags, GrGradeRequest request, const GrL
                                 .cancel = request.cancel};
     g_autoptr(GrSandboxHost) host = gr_sandbox_host_new(&options, error);
     request.host = host;
-    if (!host || !gr_grade_all(&request, origins, gr_delivery_take, delivery, error))
+    if (!host)
+        return GR_EXIT_NOT_GRADED;
+    /* In a container that is thrown away, the platform has done the installing. */
+    if (gr_needs_any(&request.assignment->needs) && !layer && !options.is_disposable) {
+        GrShortage *shortage = gr_delivery_shortage(delivery);
+        gr_unbuilt_survey(shortage, flags, request.assignment, host);
+        request.build_command = shortage->build_command;
+    }
+    if (!gr_grade_all(&request, origins, gr_delivery_take, delivery, error))
         return GR_EXIT_NOT_GRADED;
     return gr_delivery_finish(delivery, error);
 }

@@ -11,6 +11,8 @@ typedef struct {
     GDateTime *received_at;     /* NULL, or replaces each submission's time of receipt */
     GDateTime *due;             /* NULL, or replaces the due date */
     const char *keep_workspace; /* NULL, or a folder that gets each last workspace by name */
+    /* NULL, or the command that would build the environment that the assignment declares. */
+    const char *build_command;
 } GrGradeRequest;
 
 /* Takes each result in the order of the origins, on the calling thread. False stops the run. */

@@ -46,6 +46,25 @@ static bool deserves_another(const GError *error, const Try *try)
     return error->code == GR_ERROR_MACHINE || (error->code == GR_ERROR_STARVED && !try->alone);
 }
 
+static GrResult *note_system(const GrGradeRequest *request, GrResult *result)
+{
+    if (request->build_command)
+        gr_notices_add(result->notices,
+                       "No environment is built, so this machine's packages were used. Build one "
+                       "with `%s`.",
+                       request->build_command)
+            ->staff_only = true;
+    return result;
+}
+
+static char *explain(const GrGradeRequest *request, const GError *error)
+{
+    if (!request->build_command || error->code != GR_ERROR_TOOLCHAIN)
+        return g_strdup(error->message);
+    return g_strdup_printf("%s. To install what the assignment declares, run `%s`", error->message,
+                           request->build_command);
+}
+
 GrResult *gr_grade_origin(const GrGradeRequest *request, const GrToolchain *toolchain,
                           GrTurns *turns, const GrOrigin *origin)
 {
@@ -60,7 +79,7 @@ GrResult *gr_grade_origin(const GrGradeRequest *request, const GrToolchain *tool
         GrResult *result = try_once(attempt, origin, &submission, &error);
         gr_turns_leave(turns, try->alone);
         if (result)
-            return result;
+            return note_system(request, result);
         if (!deserves_another(error, try))
             break;
     }
@@ -68,7 +87,8 @@ GrResult *gr_grade_origin(const GrGradeRequest *request, const GrToolchain *tool
         submission = gr_submission_new(gr_origin_name(origin));
         gr_people_extend(submission->members, gr_origin_members(origin));
     }
-    GrResult *result = gr_score_ungraded(request->assignment, submission, error->message);
+    g_autofree char *reason = explain(request, error);
+    GrResult *result = gr_score_ungraded(request->assignment, submission, reason);
     result->error_is_private = error->code == GR_ERROR_CONFIG;
-    return result;
+    return note_system(request, result);
 }

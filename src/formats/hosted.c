@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/folder.h"
 #include "base/list.h"
+#include "formats/installs.h"
 
 #include <string.h>
 
@@ -34,10 +35,7 @@ static void require_packages(GrAssignment *assignment, GrPhase *phase, const cha
     probe->environment =
         g_strsplit("GRADUS_PROBE=" GR_PATH_HARNESS "/python/missing_packages.py", " ", -1);
     g_ptr_array_insert(phase->steps, 0, probe);
-    gr_assignment_warn(assignment,
-                       "the command `%s` is skipped, as tests run without root or a network. "
-                       "The packages on this machine are used, whatever their versions",
-                       install);
+    gr_installs_declare_command(assignment, install);
 }
 
 static void skip_installs(GrAssignment *assignment, GrPhase *phase, const char *name, char **text)

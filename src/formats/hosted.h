@@ -3,8 +3,9 @@
 #include "model/assignment.h"
 
 /* Sets the step's setup command. A `pip install` or `apt-get` there or in the step's own command
- * would fail every student for want of root or a network. It becomes `true`, with a warning, and
- * the phase gains a first step that stops grading unless those packages are installed. */
+ * would fail every student for want of root or a network. It becomes `true`, its packages are
+ * declared, and the phase gains a first step that stops grading unless they are installed. The
+ * assignment's `needs.files` must be set by now. */
 void gr_hosted_set_setup(GrAssignment *assignment, GrPhase *phase, GrStep *step, const char *setup);
 
 /* Puts a step that is judged only by an exit status of 0 under the pytest runner's guard, if its

@@ -135,6 +135,14 @@ bool gr_result_has_total(const GrResult *result)
     return !result->error && !(result->withholds_total && result->hidden_rows > 0);
 }
 
+double gr_result_share_earned(const GrResult *result)
+{
+    double earned = result->score;
+    GR_EACH (const GrAdjustment, adjustment, result->adjustments)
+        earned -= adjustment->points;
+    return result->max_score > 0 ? earned / result->max_score : earned > 0;
+}
+
 void gr_result_adjust(GrResult *result, const char *reason, double points)
 {
     GrAdjustment adjustment = {g_strdup(reason), points};

@@ -102,6 +102,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrResult, gr_result_free)
 /* False when it is not graded, or is a view whose total is withheld. */
 bool gr_result_has_total(const GrResult *result);
 
+/* The share of the maximum that the tests gave, before adjustments: 0 when not graded. With no
+ * maximum, any score above 0 counts as 1. */
+double gr_result_share_earned(const GrResult *result);
 /* Records the adjustment and applies it to the score. */
 void gr_result_adjust(GrResult *result, const char *reason, double points);
 void gr_result_add_artifact(GrResult *result, const char *name, GBytes *content);

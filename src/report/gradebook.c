@@ -22,6 +22,7 @@ typedef enum {
     ABOVE_MAXIMUM,
     UNSCALABLE,
     COMMENTED,
+    WITHHELD,
     REMARK_COUNT,
 } Remark;
 
@@ -31,14 +32,25 @@ static const char *const remarks[] = {
     [ABOVE_MAXIMUM] = "grades above the column's maximum, which the LMS may cap or refuse",
     [UNSCALABLE] = "results out of 0 points, which cannot be scaled and are left out",
     [COMMENTED] = "feedback comments that replace a different one in the export",
+    [WITHHELD] = "grades short of full marks, left out because declared packages are missing",
 };
+
+/* What is to go into one student's row. */
+typedef struct {
+    const GrSheetRow *row;
+    double grade;
+    const char *feedback; /* or NULL */
+    bool has_full_marks;
+} Entry;
 
 struct GrGradebook {
     const GrRoster *roster;
     const GrMatching *matching;
     GrColumn column;
     guint added, filled, counts[REMARK_COUNT];
-    GArray *edits; /* GrSheetEdit */
+    bool keeps_only_full_marks;
+    GArray *entries; /* Entry */
+    GArray *edits;   /* GrSheetEdit */
     GStringChunk *texts;
     GHashTable *edited; /* a set of GrSheetRow */
 };
@@ -50,6 +62,7 @@ GrGradebook *gr_gradebook_new(const GrRoster *roster, const GrMatching *matching
     *gradebook = (GrGradebook){.roster = roster,
                                .matching = matching,
                                .column = *column,
+                               .entries = g_array_new(FALSE, FALSE, sizeof(Entry)),
                                .edits = g_array_new(FALSE, FALSE, sizeof(GrSheetEdit)),
                                .texts = g_string_chunk_new(4096),
                                .edited = g_hash_table_new(NULL, NULL)};
@@ -58,6 +71,7 @@ GrGradebook *gr_gradebook_new(const GrRoster *roster, const GrMatching *matching
 
 void gr_gradebook_free(GrGradebook *gradebook)
 {
+    g_array_unref(gradebook->entries);
     g_array_unref(gradebook->edits);
     g_string_chunk_free(gradebook->texts);
     g_hash_table_unref(gradebook->edited);
@@ -119,33 +133,49 @@ static bool is_one_of(const char *cell, const char *const *keys)
     return g_strv_contains(keys, key);
 }
 
-static void fill_row(GrGradebook *gradebook, const GrSheetRow *row, const GrResult *result)
+static void add_entry(GrGradebook *gradebook, const GrSheetRow *row, const GrResult *result)
 {
     static const char *const excuses[] = {"ex", "excused", "exempt", NULL};
-    static const char *const blanks[] = {"", "na", "needsgrading", "inprogress", NULL};
     const GrColumn *column = &gradebook->column;
-    const char *old = gr_sheet_text(row, column->index);
-    bool is_excused = is_one_of(old, excuses);
+    const GrRoster *roster = gradebook->roster;
+    bool is_excused = is_one_of(gr_sheet_text(row, column->index), excuses);
     /* Work that ran out of time before its maximum was known has 0 of any maximum. */
     bool is_overrun = result->score == 0 && gr_result_count_status(result, GR_STATUS_TIMEOUT) > 0;
     if (is_excused || (column->maximum > 0 && result->max_score <= 0 && !is_overrun)) {
         gradebook->counts[is_excused ? EXCUSED : UNSCALABLE]++;
         return;
     }
-    double grade = scale(column, result);
-    g_autofree char *text = spell_grade(gradebook, grade);
-    set_cell(gradebook, row, column->index, text);
+    Entry entry = {row, scale(column, result),
+                   .has_full_marks = gr_result_share_earned(result) > 1 - 1e-9};
+    if (roster->kind == GR_ROSTER_WORKSHEET &&
+        roster->columns[GR_FIELD_FEEDBACK] != GR_ROSTER_NO_COLUMN) {
+        g_autofree char *feedback = spell_feedback(result);
+        entry.feedback = g_string_chunk_insert(gradebook->texts, feedback);
+    }
+    g_array_append_val(gradebook->entries, entry);
+}
+
+static void fill_row(GrGradebook *gradebook, const Entry *entry)
+{
+    static const char *const blanks[] = {"", "na", "needsgrading", "inprogress", NULL};
+    if (gradebook->keeps_only_full_marks && !entry->has_full_marks) {
+        gradebook->counts[WITHHELD]++;
+        return;
+    }
+    const GrColumn *column = &gradebook->column;
+    const char *old = gr_sheet_text(entry->row, column->index);
+    g_autofree char *text = spell_grade(gradebook, entry->grade);
+    set_cell(gradebook, entry->row, column->index, text);
     gradebook->filled++;
-    gradebook->counts[REPLACED] += !is_one_of(old, blanks) && gr_grade_parse(old) != grade;
-    gradebook->counts[ABOVE_MAXIMUM] += column->maximum > 0 && grade > column->maximum;
+    gradebook->counts[REPLACED] += !is_one_of(old, blanks) && gr_grade_parse(old) != entry->grade;
+    gradebook->counts[ABOVE_MAXIMUM] += column->maximum > 0 && entry->grade > column->maximum;
+    if (!entry->feedback)
+        return;
 
     guint comments = gradebook->roster->columns[GR_FIELD_FEEDBACK];
-    if (gradebook->roster->kind == GR_ROSTER_WORKSHEET && comments != GR_ROSTER_NO_COLUMN) {
-        g_autofree char *feedback = spell_feedback(result);
-        const char *comment = gr_sheet_text(row, comments);
-        gradebook->counts[COMMENTED] += *comment && !g_str_equal(comment, feedback);
-        set_cell(gradebook, row, comments, feedback);
-    }
+    const char *comment = gr_sheet_text(entry->row, comments);
+    gradebook->counts[COMMENTED] += *comment && !g_str_equal(comment, entry->feedback);
+    set_cell(gradebook, entry->row, comments, entry->feedback);
 }
 
 void gr_gradebook_add(GrGradebook *gradebook, const GrResult *result)
@@ -154,7 +184,12 @@ void gr_gradebook_add(GrGradebook *gradebook, const GrResult *result)
     if (result->error)
         return;
     GR_EACH (const GrStudent, student, pairing->students)
-        fill_row(gradebook, student->row, result);
+        add_entry(gradebook, student->row, result);
+}
+
+void gr_gradebook_keep_only_full_marks(GrGradebook *gradebook)
+{
+    gradebook->keeps_only_full_marks = true;
 }
 
 static void add_column(GrGradebook *gradebook)
@@ -192,6 +227,8 @@ GBytes *gr_gradebook_finish(GrGradebook *gradebook, const char *name, GPtrArray 
                             GError **error)
 {
     const GrRoster *roster = gradebook->roster;
+    for (guint i = 0; i < gradebook->entries->len; i++)
+        fill_row(gradebook, &g_array_index(gradebook->entries, Entry, i));
     if (gradebook->column.is_new)
         add_column(gradebook);
     add_notes(gradebook, name, notes);

@@ -14,6 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrGradebook, gr_gradebook_free)
 
 /* Takes the staff's view of each result, in the order of the matching. */
 void gr_gradebook_add(GrGradebook *gradebook, const GrResult *result);
+/* Leaves the cells of everyone who lost points in the tests as they are in the export. */
+void gr_gradebook_keep_only_full_marks(GrGradebook *gradebook);
 /* The file's content. `notes` gets sentences (char *) on what was filled; they call it `name`. */
 GBytes *gr_gradebook_finish(GrGradebook *gradebook, const char *name, GPtrArray *notes,
                             GError **error);

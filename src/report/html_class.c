@@ -194,6 +194,9 @@ static void end(GrReport *report)
         gr_concerns_add_test(class->concerns, test->name, test->seen, test->seen - test->skipped,
                              test->passed);
     }
+    g_autofree char *alarm = gr_shortage_alarm(report->options.shortage, report->tally);
+    if (alarm)
+        gr_concerns_add_alarm(class->concerns, alarm);
     json_t *legend = json_array();
     for (GrStatus status = 0; gr_status_names[status]; status++)
         json_array_append_new(legend, gr_html_status(status));

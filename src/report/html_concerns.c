@@ -12,6 +12,7 @@ enum {
 };
 
 typedef enum {
+    SHORTAGE,
     NOT_GRADED,
     UNMATCHED,
     AMBIGUOUS,
@@ -28,6 +29,8 @@ static const struct {
     const char *title, *advice;
     bool is_urgent; /* a student is left without a grade */
 } topics[] = {
+    [SHORTAGE] = {"Do not use these scores", "The likely cause is the machine, not the students.",
+                  true},
     [NOT_GRADED] = {"Not graded",
                     "Their scores are blank, not zero. Fix the cause and grade again.", true},
     [UNMATCHED] = {"Not found in the roster", "Check whose work this is.", true},
@@ -144,6 +147,11 @@ void gr_concerns_add_result(GrConcerns *concerns, const GrResult *result, json_t
         add(concerns, STAFF_NOTICE, "The assignment's overall time ran out.", person);
     add_packaging(concerns, result, person);
     add_lateness(concerns, result, person);
+}
+
+void gr_concerns_add_alarm(GrConcerns *concerns, const char *alarm)
+{
+    add(concerns, SHORTAGE, alarm, NULL);
 }
 
 void gr_concerns_add_test(GrConcerns *concerns, const char *name, guint seen, guint ran,

@@ -10,6 +10,8 @@ void gr_concerns_free(GrConcerns *concerns);
 
 /* `person` is what the template shows for the result; a reference to it may be kept. */
 void gr_concerns_add_result(GrConcerns *concerns, const GrResult *result, json_t *person);
+/* `alarm` is from gr_shortage_alarm. */
+void gr_concerns_add_alarm(GrConcerns *concerns, const char *alarm);
 /* Of the `seen` results that have the test, `ran` reached it and `passed` passed it. */
 void gr_concerns_add_test(GrConcerns *concerns, const char *name, guint seen, guint ran,
                           guint passed);

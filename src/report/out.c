@@ -165,6 +165,7 @@ GrOut *gr_out_open(const GrOutRequest *request, GError **error)
     out->options = (GrReportOptions){.assignment = request->options.assignment,
                                      .attention = request->options.attention,
                                      .warnings = request->options.warnings,
+                                     .shortage = request->options.shortage,
                                      .is_student_view = request->options.is_student_view};
     out->stems = choose_stems(request->names);
     out->options.stems = (const char *const *)out->stems;
@@ -261,6 +262,10 @@ static bool write_gradebook(GrOut *out, bool is_partial, GError **error)
     if (is_partial && !gr_ledger_keep(out->ledger, out->gradebook_name,
                                       "may hold grades that this run did not give", error))
         return false;
+    g_autofree char *alarm =
+        gr_shortage_alarm(out->options.shortage, out->class_reports[0].report->tally);
+    if (alarm)
+        gr_gradebook_keep_only_full_marks(out->gradebook);
     g_autoptr(GBytes) content =
         gr_gradebook_finish(out->gradebook, out->gradebook_path, out->notes, error);
     return content &&

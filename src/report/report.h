@@ -2,6 +2,7 @@
 #pragma once
 #include "model/result.h"
 #include "report/attention.h"
+#include "report/shortage.h"
 
 /* An output format. Each has a file here and a row in report.c. */
 typedef struct GrWriter GrWriter;
@@ -18,6 +19,7 @@ typedef struct {
     size_t name_width;    /* of the widest submission name, in columns */
     const GrAttention *attention; /* NULL without a roster; it must outlive the report */
     const GPtrArray *warnings;    /* NULL, or sentences (char *) for the teacher */
+    const GrShortage *shortage;   /* or NULL; it is read when the report finishes */
     const char *const *stems; /* NULL, or each result's file name in results/, less its ending */
 } GrReportOptions;
 

@@ -10,6 +10,7 @@ typedef struct {
 
 typedef struct {
     guint count, graded;
+    guint failing;     /* not graded, or short of half the points before any adjustment */
     GArray *percents;  /* double, of each graded result that has a maximum */
     GPtrArray *causes; /* GrCause, in order of appearance */
     GHashTable *cause_by_reason;

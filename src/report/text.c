@@ -242,7 +242,10 @@ static void end(GrReport *report)
         return;
     g_autofree char *summary = gr_tally_describe(report->tally);
     g_autofree char *ungraded = gr_tally_name_ungraded(report->tally);
+    g_autofree char *alarm = gr_shortage_alarm(report->options.shortage, report->tally);
     end_line(report);
+    if (alarm)
+        put_labelled(report, 0, RED, "DO NOT USE THESE SCORES: ", alarm);
     put(report, BOLD, summary);
     end_line(report);
     if (ungraded)

@@ -6,6 +6,10 @@ import pytest
 from conftest import ROOT
 
 CLASSES = {
+    "concurrent-counter": {
+        "ada": (10, "20 of 20 runs passed"),
+        "ben": (2, "0 of 20 runs passed"),
+    },
     "wordcount": {
         "ada": (10, ""),
         "ben": (8, "1 5 13"),

@@ -63,7 +63,7 @@ def test_installing_is_skipped_with_a_warning_and_the_rest_of_the_setup_runs(gra
     student = gradus.write("student", {"test_a.py": "def test_a(): pass"})
     done = gradus.run("grade", gradus.write("template", teacher) / CONFIG, student, "--format", "json")
     assert json.loads(done.stdout)["score"] == 1
-    assert "`sudo -H pip3 install pytest` is skipped" in done.stderr
+    assert done.stderr.count("warning") == 1 and "`gradus env build " in done.stderr
 
 
 @pytest.mark.parametrize("test", [

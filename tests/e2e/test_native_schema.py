@@ -19,6 +19,7 @@ PROBES = {
     "check": "tests: [{run: cat, stderr: {zzzzzzzz: 1}}]",
     "limits": "limits: {zzzzzzzz: 1}",
     "build": "build: {zzzzzzzz: 1}",
+    "environment": "environment: {zzzzzzzz: 1}",
     "late": "late: {zzzzzzzz: 1}",
     "inlineFile": "files: {a: {zzzzzzzz: 1}}",
 }

@@ -176,6 +176,9 @@ static GrAssignment *read_assignment(const GrReadRequest *request, GError **erro
 
     Reading reading = {assignment, gr_assignment_add_phase(assignment), &layout, &bundle, request};
     set_up_checkout(&reading.phase->recipe, &bundle);
+    assignment->needs.files = gr_tree_copy(assignment->exposed);
+    if (reading.phase->recipe.overlay)
+        gr_tree_overlay(assignment->needs.files, NULL, reading.phase->recipe.overlay);
     if (!read_settings_and_grader(&reading, error) || !gr_classroom50_set_up_job(assignment, error))
         return NULL;
     assignment->hash = keep_sources(&reading, error) ? hash_assignment(&reading, error) : NULL;

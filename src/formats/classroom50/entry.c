@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "formats/classroom50/job.h"
 #include "formats/classroom50/layout.h"
+#include "formats/installs.h"
 
 #include <string.h>
 
@@ -164,11 +165,12 @@ static bool read_runtime(GrAssignment *assignment, const GrNode *runtime, GError
     if (image)
         gr_assignment_warn(
             assignment, "runtime: tests use this machine's programs, not the container %s", image);
-    if (packages && *packages) {
-        g_autofree char *names = g_strjoinv(" ", packages);
-        gr_assignment_warn(assignment,
-                           "runtime: gradus installs nothing, so check that this machine has: %s",
-                           names);
+    for (char **name = packages; name && *name; name++) {
+        if (gr_installs_is_apt_name(*name))
+            gr_installs_add(&assignment->needs.apt, *name);
+        else
+            gr_assignment_warn(assignment, "runtime: '%s' is not a package's name, and is left out",
+                               *name);
     }
     return true;
 }

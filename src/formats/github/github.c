@@ -154,12 +154,13 @@ static GrAssignment *read_assignment(const GrReadRequest *request, GError **erro
     GrPhase *phase = gr_assignment_add_phase(assignment);
     /* The student's copy holds the expected output. */
     phase->recipe.remove = g_strsplit(CONFIG_PATH, " ", -1);
-    if (!add_tests(assignment, phase, gr_config_root(config), error))
-        return NULL;
 
     g_autoptr(GrTree) files =
         gr_hosted_read_folder(template ? template : config_path, request->foreign_paths, error);
     if (!files)
+        return NULL;
+    assignment->needs.files = gr_tree_ref(files);
+    if (!add_tests(assignment, phase, gr_config_root(config), error))
         return NULL;
     if (template)
         phase->recipe.watch = gr_github_watched_files(files, phase);

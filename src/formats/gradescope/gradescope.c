@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "formats/gradescope/results.h"
 #include "formats/gradescope/scripts.h"
+#include "formats/installs.h"
 
 #define LOG "results/stdout"
 
@@ -142,6 +143,10 @@ static GrAssignment *read_assignment(const GrReadRequest *request, GError **erro
     assignment->workspace_alias = GR_GRADESCOPE_ROOT;
     assignment->has_root = assignment->withholds_total = assignment->allows_unknown_programs = true;
     assignment->users = gr_scripts_accounts(source);
+    assignment->needs.files = gr_tree_ref(source);
+    assignment->needs.folder = g_strdup(GR_GRADESCOPE_ROOT "/source");
+    if (!gr_installs_declare_script(&assignment->needs, GR_GRADESCOPE_SETUP, NULL, error))
+        return NULL;
 
     GrPhase *phase = gr_assignment_add_phase(assignment);
     lay_out(&phase->recipe, source);

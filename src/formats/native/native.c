@@ -15,9 +15,9 @@
 static const char *const config_names[] = {"gradus.yaml", "gradus.yml", NULL};
 
 static const char *const top_keys[] = {
-    "name",         "submit", "ignore",   "solution", "files", "build",
-    "limits",       "env",    "due",      "timezone", "late",  "network",
-    "allow_32_bit", "path",   "requires", "defaults", "tests", NULL,
+    "name",     "submit",      "ignore",   "solution", "files",   "build",        "limits",
+    "env",      "due",         "timezone", "late",     "network", "allow_32_bit", "path",
+    "requires", "environment", "defaults", "tests",    NULL,
 };
 
 static bool read_submit(GrNativeReader *reader, const GrNode *root, GError **error)
@@ -165,6 +165,7 @@ static bool read_root(GrNativeReader *reader, const GrNode *root, GError **error
            gr_node_bool(gr_node_get(root, "allow_32_bit"), &assignment->allows_32_bit, error) &&
            read_tool_folders(reader, gr_node_get(root, "path"), error) &&
            gr_node_texts(gr_node_get(root, "requires"), &assignment->tools, error) &&
+           gr_native_read_environment(reader, gr_node_get(root, "environment"), error) &&
            read_build(reader, gr_node_get(root, "build"), error) &&
            gr_native_read_tests(reader, root, error) &&
            gr_layout_finish(reader->layout, assignment, error) &&

@@ -41,5 +41,8 @@ char *gr_native_read_checker(GrNativeReader *reader, const GrNode *node, GError 
 bool gr_native_read_pytest(GrNativeReader *reader, const GrNativeTest *test, GrStep *step,
                            GError **error);
 
+/* environment_key.c: fills in what the assignment needs installed. */
+bool gr_native_read_environment(GrNativeReader *reader, const GrNode *node, GError **error);
+
 /* tests.c: appends a word that the shell will pass on unchanged. */
 void gr_native_append_word(char **command, const char *word);

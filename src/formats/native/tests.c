@@ -1,18 +1,21 @@
 /* The entries of `tests`: a step and a unit for each test, or for each of its cases. */
 #include "base/list.h"
+#include "base/text.h"
 #include "formats/native/reader.h"
 #include "formats/native/settings.h"
 
 #include <string.h>
 
 #define MAX_POINTS 1e6
+#define MAX_REPEATS 10000
 
 /* `defaults` takes all but the first. */
 static const char *const test_keys[] = {
-    "name",    "run",    "args",        "setup",   "env",        "input",   "input_file",
-    "files",   "expect", "expect_file", "compare", "tolerance",  "strict",  "ignore_case",
-    "checker", "stderr", "creates",     "exit",    "points",     "needs",   "hint",
-    "show",    "limits", "cases",       "pytest",  "visibility", "scoring", NULL,
+    "name",       "run",         "args",    "setup",       "env",      "input",
+    "input_file", "files",       "expect",  "expect_file", "compare",  "tolerance",
+    "strict",     "ignore_case", "checker", "stderr",      "creates",  "exit",
+    "points",     "needs",       "hint",    "show",        "limits",   "cases",
+    "pytest",     "visibility",  "scoring", "repeat",      "parallel", NULL,
 };
 
 static void test_free(void *data)
@@ -25,8 +28,7 @@ static void test_free(void *data)
 
 void gr_native_append_word(char **command, const char *word)
 {
-    bool is_plain = *word && !word[strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+./,:")];
-    g_autofree char *quoted = is_plain ? g_strdup(word) : g_shell_quote(word);
+    g_autofree char *quoted = gr_text_shell_word(word);
     g_autofree char *before = *command;
     *command = g_strconcat(g_strchomp(before), " ", quoted, NULL);
 }
@@ -46,6 +48,21 @@ static bool merge_settings(const GrNode *level, GrStep *step, GError **error)
 {
     return gr_native_read_limits(gr_node_get(level, "limits"), &step->limits, error) &&
            gr_native_read_env(gr_node_get(level, "env"), &step->environment, error);
+}
+
+static bool read_repeats(const GrFields *fields, GrStep *step, GError **error)
+{
+    const GrNode *parallel = gr_fields_get(fields, "parallel");
+    gint64 repeats = 1;
+    gint64 at_once = 1;
+    if (!gr_node_integer(gr_fields_get(fields, "repeat"), 1, MAX_REPEATS, &repeats, error) ||
+        !gr_node_integer(parallel, 1, GR_MAX_AT_ONCE, &at_once, error))
+        return false;
+    if (gr_fields_owns(fields, "parallel") && !gr_fields_has(fields, "repeat"))
+        return gr_node_fail(parallel, error, "works only with 'repeat'");
+    step->repeats = (guint)repeats;
+    step->at_once = (guint)MIN(at_once, repeats);
+    return true;
 }
 
 /* Returns the test's new step, with all that its cases have in common. */
@@ -73,7 +90,7 @@ static GrStep *add_step(GrNativeReader *reader, GrNativeTest *test, const char *
     bool ok =
         merge_settings(fields->defaults, step, error) && merge_settings(fields->own, step, error) &&
         (!gr_fields_has(fields, "pytest") || gr_native_read_pytest(reader, test, step, error)) &&
-        read_args(gr_fields_get(fields, "args"), step, error);
+        read_args(gr_fields_get(fields, "args"), step, error) && read_repeats(fields, step, error);
     return ok ? step : NULL;
 }
 
@@ -125,17 +142,24 @@ static bool add_cases(GrNativeReader *reader, GrNativeTest *test, GrTree *files,
     return test->steps->len > 0 || gr_node_fail(node, error, "'%s' matches no .in file", pattern);
 }
 
-static bool read_rule(const GrFields *fields, GrRule *rule, GError **error)
+/* A repeated test is scored by its runs, and any other pytest by its cases. */
+static bool read_rule(const GrNativeTest *test, GrRule *rule, GError **error)
 {
-    static const char *const names[] = {"all_or_nothing", "proportional", NULL};
+    static const char *const names[] = {"all_or_nothing", "proportional", "decay", NULL};
+    static const GrRule rules[] = {GR_RULE_ALL_OR_NOTHING, GR_RULE_PROPORTIONAL, GR_RULE_DECAY};
+    const GrFields *fields = &test->fields;
     const GrNode *node = gr_fields_get(fields, "scoring");
-    int choice = GR_RULE_PROPORTIONAL;
+    const GrStep *step = test->steps->pdata[0];
+    int choice = -1;
     if (!gr_node_choice(node, names, &choice, error))
         return false;
-    bool counts_cases = gr_fields_has(fields, "pytest");
-    if (!counts_cases && gr_fields_owns(fields, "scoring"))
-        return gr_node_fail(node, error, "works only with 'pytest'");
-    *rule = counts_cases ? (GrRule)choice : GR_RULE_ALL_OR_NOTHING;
+    bool counts_cases = step->runner == GR_RUNNER_PYTEST;
+    if (!counts_cases && !gr_fields_has(fields, "repeat") && gr_fields_owns(fields, "scoring"))
+        return gr_node_fail(node, error, "works only with 'pytest' or 'repeat'");
+    if (step->repeats > 1)
+        *rule = choice < 0 ? GR_RULE_DECAY : rules[choice];
+    else if (counts_cases)
+        *rule = choice < 0 ? GR_RULE_PROPORTIONAL : rules[choice];
     return true;
 }
 
@@ -146,7 +170,7 @@ static bool add_units(GrNativeReader *reader, const GrNativeTest *test, GError *
     GrRule rule = GR_RULE_ALL_OR_NOTHING;
     if (!gr_node_number(gr_fields_get(&test->fields, "points"), 0, MAX_POINTS, &points, error) ||
         !gr_node_text(gr_fields_get(&test->fields, "hint"), &hint, error) ||
-        !read_rule(&test->fields, &rule, error))
+        !read_rule(test, &rule, error))
         return false;
 
     double given = 0;

@@ -1,0 +1,12 @@
+#include "counter.h"
+
+#include <pthread.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void counter_increment(void)
+{
+    pthread_mutex_lock(&lock);
+    count_write(count_read() + 1);
+    pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,44 @@
+#include "cli/unbuilt.h"
+
+#include "base/text.h"
+#include "cli/command.h"
+#include "engine/packages.h"
+
+static void append_flag(GString *command, const char *flag, const char *value)
+{
+    if (!value)
+        return;
+    g_autofree char *word = gr_text_shell_word(value);
+    g_string_append_printf(command, " %s %s", flag, word);
+}
+
+static char *spell_build_command(const GrGradeFlags *flags)
+{
+    g_autofree char *path =
+        g_strconcat(flags->assignment[0] == '-' ? "./" : "", flags->assignment, NULL);
+    GString *command = g_string_new("gradus env");
+    append_flag(command, "build", path);
+    append_flag(command, "--assignment", flags->slug);
+    append_flag(command, "--dialect", flags->dialect);
+    g_autofree char *bytes = g_string_free(command, FALSE);
+    return g_utf8_make_valid(bytes, -1);
+}
+
+void gr_unbuilt_survey(GrShortage *shortage, const GrGradeFlags *flags,
+                       const GrAssignment *assignment, GrSandboxHost *host)
+{
+    g_autoptr(GError) problem = NULL;
+    shortage->build_command = spell_build_command(flags);
+    shortage->absent = gr_packages_absent(assignment, host, &problem);
+
+    g_autofree char *names = gr_shortage_names(shortage);
+    g_autoptr(GString) warning = g_string_new(
+        "the assignment installs things, and no environment is built for it. Grading uses this "
+        "machine's packages, whatever their versions");
+    if (names)
+        g_string_append_printf(warning, ", and it lacks: %s", names);
+    else if (problem)
+        g_string_append_printf(warning, "; it may lack some (%s)", problem->message);
+    g_string_append_printf(warning, ". Build one with `%s`", shortage->build_command);
+    gr_cli_tell("warning", warning->str);
+}

@@ -1,0 +1,10 @@
+/* Grading on the system, when an assignment declares an environment and none is built. */
+#pragma once
+#include "cli/grade_flags.h"
+#include "model/assignment.h"
+#include "report/shortage.h"
+#include "sandbox/host.h"
+
+/* Fills in `shortage`, which starts zeroed, and warns once. It never stops grading. */
+void gr_unbuilt_survey(GrShortage *shortage, const GrGradeFlags *flags,
+                       const GrAssignment *assignment, GrSandboxHost *host);

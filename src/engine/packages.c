@@ -1,0 +1,54 @@
+#include "engine/packages.h"
+
+#include "base/config.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "sandbox/sandbox.h"
+
+static json_t *as_list(GStrv texts)
+{
+    json_t *list = json_array();
+    for (char **text = texts; text && *text; text++)
+        json_array_append_new(list, json_string(*text));
+    return list;
+}
+
+static GBytes *describe(const GrNeeds *needs)
+{
+    g_autoptr(json_t) declared =
+        json_pack("{so so so so so}", "apt", as_list(needs->apt), "pip", as_list(needs->pip),
+                  "pip_files", as_list(needs->pip_files), "go_modules", as_list(needs->go_modules),
+                  "scripts", as_list(needs->scripts));
+    g_autofree char *text = json_dumps(declared, JSON_ENSURE_ASCII);
+    return gr_bytes_from_text(text);
+}
+
+GStrv gr_packages_absent(const GrAssignment *assignment, GrSandboxHost *host, GError **error)
+{
+    static const char *const environment[] = {
+        "GRADUS_PROBE=" GR_PATH_HARNESS "/python/missing_packages.py", NULL};
+    GrSandboxSpec spec = {.workspace = assignment->needs.files,
+                          .tool_folders = (const char *const *)assignment->tool_folders};
+    g_autoptr(GrSandbox) sandbox = gr_sandbox_start(host, &spec, error);
+    if (!sandbox)
+        return NULL;
+
+    g_autoptr(GBytes) declared = describe(&assignment->needs);
+    GrCommand command = {.text = "python3 -I \"$GRADUS_PROBE\"",
+                         .environment = environment,
+                         .input = declared,
+                         .limits = gr_limits_default(),
+                         .patience = 10};
+    g_autoptr(GrRun) run = gr_sandbox_run(sandbox, &command, error);
+    if (!run)
+        return NULL;
+    if (!gr_run_succeeded(run)) {
+        g_autofree char *cause = gr_text_excerpt(run->err, 2, 200);
+        gr_fail(error, GR_ERROR_TOOLCHAIN, "the check needs python3, and it failed: %s",
+                g_strchomp(cause));
+        return NULL;
+    }
+    g_autofree char *names =
+        g_strndup(g_bytes_get_data(run->out, NULL), g_bytes_get_size(run->out));
+    return g_strsplit(g_strchomp(names), "\n", -1);
+}

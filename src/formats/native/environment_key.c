@@ -1,0 +1,104 @@
+/* The `environment` key: what `gradus env build` installs. */
+#include "formats/installs.h"
+#include "formats/native/reader.h"
+
+static bool add_file(GrNativeReader *reader, const GrNode *node, const char *written, GStrv *list,
+                     GError **error)
+{
+    g_autofree char *path = gr_source_plain_path(node, written, error);
+    const GrEntry *entry = path ? gr_source_file(reader->source, node, path, error) : NULL;
+    if (!entry)
+        return false;
+    gr_tree_add(reader->assignment->needs.files, path, entry);
+    gr_installs_add(list, path);
+    return true;
+}
+
+static bool add_apt(GrNativeReader *reader, const GrNode *node, const char *text, GError **error)
+{
+    if (!gr_installs_is_apt_name(text))
+        return gr_node_fail(node, error,
+                            "'%s' is not the name of a Debian package; write a list, such as "
+                            "[valgrind, libgmp-dev]",
+                            text);
+    gr_installs_add(&reader->assignment->needs.apt, text);
+    return true;
+}
+
+static bool add_pip(GrNativeReader *reader, const GrNode *node, const char *text, GError **error)
+{
+    GrNeeds *needs = &reader->assignment->needs;
+    if (g_str_has_suffix(text, ".txt"))
+        return add_file(reader, node, text, &needs->pip_files, error);
+    if (g_str_has_suffix(text, ".whl"))
+        return add_file(reader, node, text, &needs->pip, error);
+    if (!gr_installs_is_pip_specifier(text))
+        return gr_node_fail(node, error,
+                            "'%s' is not one requirement such as numpy>=1.24, a .txt file of them "
+                            "or a .whl file",
+                            text);
+    gr_installs_add(&needs->pip, text);
+    return true;
+}
+
+static bool add_module(GrNativeReader *reader, const GrNode *node, const char *text, GError **error)
+{
+    if (!g_regex_match_simple("^[a-z0-9][\\w.~/-]*@[\\w.+-]+\\z", text, G_REGEX_RAW, 0))
+        return gr_node_fail(node, error,
+                            "'%s' is not a module with its version, such as example.com/m@v1.2.3",
+                            text);
+    gr_installs_add(&reader->assignment->needs.go_modules, text);
+    return true;
+}
+
+static bool add_script(GrNativeReader *reader, const GrNode *node, const char *text, GError **error)
+{
+    return add_file(reader, node, text, &reader->assignment->needs.scripts, error);
+}
+
+/* What a script or a requirements file reads. */
+static bool add_support(GrNativeReader *reader, const GrNode *node, const char *text,
+                        GError **error)
+{
+    g_auto(GStrv) unused = NULL;
+    g_autofree char *path = gr_source_plain_path(node, text, error);
+    if (!path)
+        return false;
+    if (!gr_source_has(reader->source, path, G_FILE_TEST_IS_DIR))
+        return add_file(reader, node, path, &unused, error);
+    const GrTree *folder = gr_source_folder(reader->source, node, path, error);
+    if (folder)
+        gr_tree_overlay(reader->assignment->needs.files, path, folder);
+    return folder != NULL;
+}
+
+static const struct {
+    const char *name;
+    bool (*add)(GrNativeReader *reader, const GrNode *node, const char *text, GError **error);
+} keys[] = {{"apt", add_apt},
+            {"pip", add_pip},
+            {"go", add_module},
+            {"script", add_script},
+            {"files", add_support}};
+
+bool gr_native_read_environment(GrNativeReader *reader, const GrNode *node, GError **error)
+{
+    const char *names[G_N_ELEMENTS(keys) + 1] = {NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        names[i] = keys[i].name;
+    if (!gr_fields_check(node, names, error))
+        return false;
+
+    reader->assignment->needs.files = gr_tree_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        const GrNode *list = gr_node_get(node, keys[i].name);
+        g_auto(GStrv) texts = NULL;
+        if (!gr_node_texts(list, &texts, error))
+            return false;
+        for (char **text = texts; text && *text; text++) {
+            if (!keys[i].add(reader, list, *text, error))
+                return false;
+        }
+    }
+    return true;
+}

@@ -54,7 +54,8 @@ static GrCause *cause_for(GrTally *tally, const char *reason)
 void gr_tally_add(GrTally *tally, const GrResult *result)
 {
     tally->count++;
-    tally->failing += gr_result_share_earned(result) < 0.5;
+    tally->failing +=
+        result->error || (gr_result_has_total(result) && gr_result_share_earned(result) < 0.5);
     if (result->error) {
         g_ptr_array_add(cause_for(tally, result->error)->names, gr_text_line(result->submission));
         return;

@@ -39,6 +39,11 @@ static GStrv list_paths(const GrGradeFlags *flags, const char *first, bool with_
     return g_strv_builder_end(paths);
 }
 
+static void tell_warning(const char *warning)
+{
+    gr_cli_tell("warning", warning);
+}
+
 static void tell_warnings(const GPtrArray *warnings)
 {
     GR_EACH (const char, warning, warnings)
@@ -106,8 +111,11 @@ static GrExit grade(const GrGradeFlags *flags, GrGradeRequest request, const GrL
     gr_class_list_match(&class_list, flags, origins);
     g_autoptr(GDateTime) received_at = NULL;
     g_autoptr(GDateTime) due = NULL;
-    if (flags->metadata &&
-        !gr_metadata_read(flags->metadata, origins->pdata[0], &received_at, &due, error))
+    g_autoptr(GPtrArray) earlier_times =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_date_time_unref);
+    request.earlier_times = flags->metadata ? earlier_times : NULL;
+    if (flags->metadata && !gr_metadata_read(flags->metadata, origins->pdata[0], &received_at, &due,
+                                             earlier_times, error))
         return GR_EXIT_WRONG_USE;
     request.received_at = request.received_at ? request.received_at : received_at;
     request.due = request.due ? request.due : due;
@@ -163,6 +171,7 @@ static GrExit run(GStrv arguments, GError **error)
     GrGradeRequest request = {.assignment = assignment,
                               .cancel = cancel,
                               .jobs = flags.jobs,
+                              .warn = tell_warning,
                               .received_at = received_at,
                               .due = due,
                               .keep_workspace = flags.keep_workspace};

@@ -19,10 +19,13 @@ typedef struct {
     bool is_saved;
 } Progress;
 
+#define NOT_RUN "Not run. "
+
 static GrOutcome *skip(const char *reason)
 {
     GrOutcome *outcome = gr_outcome_new(GR_STATUS_SKIPPED);
-    gr_feedback_say(&outcome->feedback, "Not run. %s", reason);
+    gr_feedback_say(&outcome->feedback, "%s%s", g_str_has_prefix(reason, NOT_RUN) ? "" : NOT_RUN,
+                    reason);
     return outcome;
 }
 
@@ -34,7 +37,7 @@ static char *unmet_need(const Progress *progress, const GrStep *step)
             continue;
         const GrUnit *unit = gr_assignment_unit_of(progress->assignment, need);
         if (!unit)
-            return g_strdup(outcome->feedback.summary);
+            return g_strdup(outcome->feedback.summary ? outcome->feedback.summary : "");
         if (unit->visibility != GR_VISIBLE)
             return g_strdup("Another test has to pass first.");
         return g_strdup_printf("The test '%s' has to pass first.", unit->name);
@@ -71,8 +74,7 @@ static GrOutcome *decide_without_running(Progress *progress, const GrStep *step)
 static bool freshen(Progress *progress, const GrSession *session, const GrStep *step,
                     GError **error)
 {
-    if (!session->phase->steps_are_independent ||
-        (step->runner == GR_RUNNER_BUILD && !progress->is_saved))
+    if (!session->phase->steps_are_independent || (gr_step_builds(step) && !progress->is_saved))
         return true;
     if (progress->is_saved)
         return gr_sandbox_restore(session->sandbox, error);
@@ -174,6 +176,7 @@ static bool run_phase(Progress *progress, const GrPhase *phase, GError **error)
 
     GrSandboxSpec spec = gr_toolchain_spec(assignment);
     spec.workspace = workspace;
+    spec.cache = gr_toolchain_prepared(attempt->toolchain)->folder;
     g_autoptr(GrSandbox) sandbox = gr_sandbox_start(attempt->request->host, &spec, error);
     if (!sandbox)
         return false;

@@ -97,6 +97,9 @@ bool gr_grade_all(const GrGradeRequest *request, const GPtrArray *origins, GrRes
     g_autoptr(GrToolchain) toolchain = probe(request, error);
     if (!toolchain)
         return false;
+    GStrv warnings = gr_toolchain_prepared(toolchain)->warnings;
+    for (; request->warn && warnings && *warnings; warnings++)
+        request->warn(*warnings);
     Pool pool = {request, toolchain, origins, .results = g_new0(GrResult *, origins->len)};
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     for (guint i = 0; i < MIN(request->jobs, origins->len); i++) {

@@ -13,6 +13,8 @@ typedef struct {
     const char *keep_workspace; /* NULL, or a folder that gets each last workspace by name */
     /* NULL, or the command that would build the environment that the assignment declares. */
     const char *build_command;
+    const GPtrArray *earlier_times;    /* NULL, or replaces those of each submission */
+    void (*warn)(const char *warning); /* NULL, or tells the teacher, before any grading */
 } GrGradeRequest;
 
 /* Takes each result in the order of the origins, on the calling thread. False stops the run. */

@@ -37,6 +37,10 @@ static GrResult *try_once(GrAttempt attempt, const GrOrigin *origin, GrSubmissio
         return NULL;
     set_time(&(*submission)->received_at, request->received_at);
     set_time(&(*submission)->due, request->due);
+    if (request->earlier_times) {
+        g_ptr_array_unref((*submission)->earlier_times);
+        (*submission)->earlier_times = g_ptr_array_ref((GPtrArray *)request->earlier_times);
+    }
     attempt.submission = *submission;
     return gr_attempt_run(&attempt, error);
 }

@@ -19,13 +19,20 @@ enum {
 struct GrToolchain {
     GStrv missing;
     GStrv missing_for_make;
+    GrPrepared prepared;
 };
 
 void gr_toolchain_free(GrToolchain *toolchain)
 {
     g_strfreev(toolchain->missing);
     g_strfreev(toolchain->missing_for_make);
+    gr_prepared_clear(&toolchain->prepared);
     g_free(toolchain);
+}
+
+const GrPrepared *gr_toolchain_prepared(const GrToolchain *toolchain)
+{
+    return &toolchain->prepared;
 }
 
 static const GrTool *find_tool(const char *program)
@@ -221,6 +228,8 @@ GrToolchain *gr_toolchain_probe(const GrAssignment *assignment, GrSandboxHost *h
         if (!toolchain->missing_for_make)
             return NULL;
     }
+    if (!gr_prepare_run(&assignment->prepare, host, spec, &toolchain->prepared, error))
+        return NULL;
     return g_steal_pointer(&toolchain);
 }
 
@@ -243,7 +252,7 @@ static void describe_gap(GString *message, const char *program)
 
 bool gr_toolchain_check(const GrToolchain *toolchain, const GrTree *workspace, GError **error)
 {
-    g_autoptr(GString) message = g_string_new(NULL);
+    g_autoptr(GString) message = g_string_new(toolchain->prepared.problem);
     for (char **program = toolchain->missing; *program; program++)
         describe_gap(message, *program);
 

@@ -1,6 +1,7 @@
 /* Finds out, before any grading, whether the programs that an assignment needs are in the sandbox.
  * A missing one is never inferred from a student's exit status. */
 #pragma once
+#include "engine/prepare.h"
 #include "model/assignment.h"
 #include "sandbox/sandbox.h"
 
@@ -26,7 +27,9 @@ GPtrArray *gr_toolchain_wanted(const GrAssignment *assignment);
 /* Returns those of `programs` that the sandbox lacks. */
 GStrv gr_toolchain_missing(GrSandbox *sandbox, const char *const *programs, GError **error);
 
-/* Fails only when no sandbox can be started. */
+const GrPrepared *gr_toolchain_prepared(const GrToolchain *toolchain);
+
+/* Runs the prepare stage too. Fails only for a fault of the machine. */
 GrToolchain *gr_toolchain_probe(const GrAssignment *assignment, GrSandboxHost *host,
                                 GError **error);
 

@@ -8,7 +8,20 @@
 /* The file holds the whole of the previous results.json, so it can be far larger than a config. */
 #define MAX_BYTES ((size_t)256 * 1024 * 1024)
 
-static GrConfig *load(const char *path, GError **error)
+/* These only lead to a notice, so one that cannot be read is passed over. */
+static void add_earlier_times(const json_t *previous, GPtrArray *times)
+{
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    for (size_t i = 0; i < json_array_size(previous); i++) {
+        const char *text =
+            json_string_value(json_object_get(json_array_get(previous, i), "submission_time"));
+        GDateTime *time = text ? gr_time_parse(text, utc, NULL) : NULL;
+        if (time)
+            g_ptr_array_add(times, time);
+    }
+}
+
+static GrConfig *load(const char *path, GPtrArray *earlier_times, GError **error)
 {
     g_autoptr(GBytes) text = gr_file_read(path, MAX_BYTES, error);
     if (!text)
@@ -16,6 +29,7 @@ static GrConfig *load(const char *path, GError **error)
     /* Nothing that a student printed last time may keep this submission from being graded. */
     g_autoptr(json_t) root =
         json_loadb(g_bytes_get_data(text, NULL), g_bytes_get_size(text), JSON_ALLOW_NUL, NULL);
+    add_earlier_times(json_object_get(root, "previous_submissions"), earlier_times);
     if (json_object_del(root, "previous_submissions") != 0)
         return gr_config_parse(path, text, GR_SYNTAX_JSON, error);
     g_autofree char *rest = json_dumps(root, 0);
@@ -57,9 +71,9 @@ static bool read_due(const GrNode *root, GDateTime **due, GError **error)
 }
 
 bool gr_metadata_read(const char *path, GrOrigin *origin, GDateTime **received_at, GDateTime **due,
-                      GError **error)
+                      GPtrArray *earlier_times, GError **error)
 {
-    g_autoptr(GrConfig) config = load(path, error);
+    g_autoptr(GrConfig) config = load(path, earlier_times, error);
     if (!config)
         return false;
     const GrNode *root = gr_config_root(config);

@@ -21,7 +21,16 @@ static void free_unit(void *data)
     GrUnit *unit = data;
     g_free(unit->name);
     g_free(unit->hint);
+    json_decref(unit->extra);
     g_free(unit);
+}
+
+void gr_prepare_clear(GrPrepare *prepare)
+{
+    g_clear_pointer(&prepare->files, gr_tree_unref);
+    g_clear_pointer(&prepare->environment, g_strfreev);
+    g_clear_pointer(&prepare->identify, g_free);
+    g_clear_pointer(&prepare->fill, g_free);
 }
 
 GrAssignment *gr_assignment_new(const char *name, const char *format)
@@ -56,6 +65,7 @@ void gr_assignment_free(GrAssignment *assignment)
     g_clear_pointer(&assignment->sources, gr_tree_unref);
     g_free(assignment->source_path);
     g_free(assignment->environment_key);
+    gr_prepare_clear(&assignment->prepare);
     gr_needs_clear(&assignment->needs);
     json_decref(assignment->format_data);
     g_free(assignment);

@@ -50,6 +50,7 @@ typedef struct {
     double points;
     char *hint; /* or NULL */
     GrVisibility visibility;
+    json_t *extra; /* NULL, or the row's */
 } GrUnit;
 
 /* Returns NAME=value pairs that depend on the submission. */
@@ -58,10 +59,29 @@ typedef GStrv (*GrEnvironmentMaker)(const GrAssignment *assignment, const GrSubm
 /* Returns the object that a result carries under `extra[format]`. */
 typedef json_t *(*GrExtraMaker)(const GrAssignment *assignment, const GrSubmission *submission);
 
+/* Adds what a format has to say to a result that the units scored, and changes no score. */
+typedef void (*GrResultFinisher)(const GrAssignment *assignment, const GrSubmission *submission,
+                                 GrResult *result);
+
+/* Work done once for all submissions, in a sandbox that holds only the teacher's files. When either
+ * command fails nothing is graded, and its last line of stderr says why. All NULL for none. */
+typedef struct {
+    GrTree *files;     /* NULL, or put in the folder `files` */
+    GStrv environment; /* NULL, or NAME=value */
+    /* Runs at every grading. It prints all that decides what `fill` makes, such as a compiler's
+     * version; each line of its stderr is a warning for the teacher. */
+    char *identify;
+    /* Runs when that is new, and makes the folder `cache`, which steps see at GR_PATH_CACHE. */
+    char *fill;
+} GrPrepare;
+
+void gr_prepare_clear(GrPrepare *prepare);
+
 struct GrAssignment {
     char *name;
-    const char *format;  /* static; for messages and as a key, never to decide anything */
-    char *hash;          /* of the teacher's files */
+    const char *format; /* static; for messages and as a key, never to decide anything */
+    char *hash;         /* of the teacher's files */
+    GrPrepare prepare;
     GPtrArray *phases;   /* GrPhase */
     GPtrArray *units;    /* GrUnit, in the order of the result's rows */
     GPtrArray *warnings; /* char *: for the teacher, once, before grading */
@@ -101,8 +121,9 @@ struct GrAssignment {
     GrTree *sources;
     char *source_path;
 
-    json_t *format_data; /* NULL, or what the two functions and a GrReportReader need */
+    json_t *format_data; /* NULL, or what the functions below and a GrReportReader need */
     GrEnvironmentMaker make_environment; /* or NULL */
+    GrResultFinisher finish_result;      /* or NULL */
     GrExtraMaker make_extra;             /* or NULL */
 };
 

@@ -43,12 +43,19 @@ typedef struct {
     double points; /* negative for a penalty */
 } GrAdjustment;
 
+typedef enum {
+    GR_LATE_LINEAR, /* by calendar days, at the policy's rates */
+    /* 1% of the points earned from the instant that the grace ends, doubled every 24 hours. */
+    GR_LATE_DOUBLING,
+} GrLateFormula;
+
 /* All zero means that lateness is recorded and costs nothing. */
 typedef struct {
     double share_per_day;  /* of the points earned, 0 to 1 */
     double points_per_day; /* never takes the score below 0 */
     double max_share;      /* the most that the two can take; 0 stands for everything */
     gint64 grace_ms;
+    GrLateFormula formula;
 } GrLatePolicy;
 
 #define GR_EXTRA_STAFF_ONLY "staff_only"

@@ -34,6 +34,8 @@ void gr_step_free(GrStep *step)
     g_bytes_unref(step->input);
     g_ptr_array_unref(step->checks);
     g_strfreev(step->captures);
+    g_free(step->selection);
+    g_free(step->proof);
     g_free(step);
 }
 
@@ -43,4 +45,10 @@ GrCheck *gr_step_add_check(GrStep *step, GrSource source)
     check->source = source;
     g_ptr_array_add(step->checks, check);
     return check;
+}
+
+bool gr_step_builds(const GrStep *step)
+{
+    return step->runner == GR_RUNNER_BUILD || step->runner == GR_RUNNER_GO_BUILD ||
+           step->runner == GR_RUNNER_GATE;
 }

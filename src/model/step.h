@@ -50,6 +50,12 @@ typedef enum {
     GR_RUNNER_BUILD,   /* must exit 0; feedback leads with the first compiler error */
     GR_RUNNER_PYTEST,  /* cases are counted over the private channel; see runners/pytest.h */
     GR_RUNNER_SCRIPT,  /* scores by itself; `read_report` turns what it left into a result */
+    /* Likewise, but that result ends grading and is the whole grade. `read_report` lets grading go
+     * on by returning NULL without an error. It has no unit, and later steps need it. */
+    GR_RUNNER_GATE,
+    GR_RUNNER_GO_BUILD, /* these three are made by runners/go.h */
+    GR_RUNNER_GO_CANARY,
+    GR_RUNNER_GO,
 } GrRunnerKind;
 
 /* How much of a failure's evidence students see. Staff see all of it. */
@@ -106,9 +112,12 @@ struct GrStep {
     /* NULL, or more files to capture for `read_report`: relative to the workspace, or absolute. */
     GStrv captures;
     GrReportReader read_report;
-    /* `read_report` is asked whatever the exit status, and even after a limit was met. */
+    /* The runner, or `read_report`, decides whatever the exit status, even after a limit was met.
+     */
     bool report_decides;
     const char *log; /* NULL, or static: the capture that staff see when there is no report */
+    char *selection; /* NULL, or the pattern by which a framework picks the tests to run */
+    char *proof;     /* NULL, or a random text that the framework prints as it starts */
 
     GrDisclosure disclosure;
     bool shows_command, shows_output_on_pass;
@@ -121,3 +130,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrStep, gr_step_free)
 
 /* Returns the step's new, zeroed check for the caller to fill in. */
 GrCheck *gr_step_add_check(GrStep *step, GrSource source);
+
+/* Whether it is of a kind that, leading a phase, makes the files that the other steps start from.
+ */
+bool gr_step_builds(const GrStep *step);

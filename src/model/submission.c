@@ -9,6 +9,7 @@ GrSubmission *gr_submission_new(const char *name)
     submission->files = gr_tree_new();
     submission->members = gr_people_new();
     submission->notices = gr_notices_new();
+    submission->earlier_times = g_ptr_array_new_with_free_func((GDestroyNotify)g_date_time_unref);
     return submission;
 }
 
@@ -21,5 +22,6 @@ void gr_submission_free(GrSubmission *submission)
     g_clear_pointer(&submission->due, g_date_time_unref);
     g_ptr_array_unref(submission->members);
     g_ptr_array_unref(submission->notices);
+    g_ptr_array_unref(submission->earlier_times);
     g_free(submission);
 }

@@ -6,14 +6,15 @@
 #include <stdbool.h>
 
 typedef struct {
-    char *name;             /* valid UTF-8; unique within a class */
-    GrTree *files;          /* never NULL */
-    char *commit;           /* the git commit that the files come from, or NULL */
-    GDateTime *received_at; /* NULL when unknown; never a date that the student can set */
-    GDateTime *due;         /* NULL, or replaces the assignment's */
-    bool is_marked_late;    /* the LMS says so, but not by how much */
-    GPtrArray *members;     /* GrPerson; empty when only `name` is known */
-    GPtrArray *notices;     /* GrNotice: what intake repaired or left out */
+    char *name;               /* valid UTF-8; unique within a class */
+    GrTree *files;            /* never NULL */
+    char *commit;             /* the git commit that the files come from, or NULL */
+    GDateTime *received_at;   /* NULL when unknown; never a date that the student can set */
+    GDateTime *due;           /* NULL, or replaces the assignment's */
+    bool is_marked_late;      /* the LMS says so, but not by how much */
+    GPtrArray *members;       /* GrPerson; empty when only `name` is known */
+    GPtrArray *notices;       /* GrNotice: what intake repaired or left out */
+    GPtrArray *earlier_times; /* GDateTime: when their earlier submissions were received */
 } GrSubmission;
 
 /* Starts with no files. */

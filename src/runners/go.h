@@ -10,6 +10,7 @@ typedef struct {
     const char *pattern; /* for -run, as it is; NULL for every test */
     bool race;
     gint64 timeout_ms; /* Go's own, for each run; 0 for none */
+    const char *top;   /* NULL, or a folder above `folder` that messages leave out */
 } GrGoTest;
 
 /* Refuses, with a GR_ERROR_CONFIG, a pattern that Go would refuse. */
@@ -20,3 +21,6 @@ bool gr_go_check_pattern(const char *pattern, GError **error);
  * added as needed: builds, which follow the phase's leading builds and need them, and checks of
  * what was built. Submitted *_test.go files that are not in the recipe's overlay are deleted. */
 GrStep *gr_go_add_test(GrAssignment *assignment, GrPhase *phase, const GrGoTest *test);
+
+/* NAME=value pairs that the scripts in harness/go need. */
+extern const char *const gr_go_environment[];

@@ -5,7 +5,7 @@
 #define GR_TITLE_STDOUT "Your output"
 #define GR_TITLE_STDERR "Your error output"
 
-extern const GrRunner gr_command_runner, gr_build_runner, gr_script_runner;
+extern const GrRunner gr_command_runner, gr_build_runner, gr_script_runner, gr_gate_runner;
 
 /* Adds an excerpt of `bytes`, unless it is empty or a detail of that title is there already. */
 void gr_show_stream(GrFeedback *feedback, const char *title, GBytes *bytes);

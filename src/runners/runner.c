@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "runners/diagnose.h"
 #include "runners/ending.h"
+#include "runners/go_private.h"
 #include "runners/kinds.h"
 #include "runners/pytest.h"
 #include "runners/slice.h"
@@ -10,10 +11,10 @@
 #define MAX_REASON_BYTES 2000
 
 static const GrRunner *const runners[] = {
-    [GR_RUNNER_COMMAND] = &gr_command_runner,
-    [GR_RUNNER_BUILD] = &gr_build_runner,
-    [GR_RUNNER_PYTEST] = &gr_pytest_runner,
-    [GR_RUNNER_SCRIPT] = &gr_script_runner,
+    [GR_RUNNER_COMMAND] = &gr_command_runner,     [GR_RUNNER_BUILD] = &gr_build_runner,
+    [GR_RUNNER_PYTEST] = &gr_pytest_runner,       [GR_RUNNER_SCRIPT] = &gr_script_runner,
+    [GR_RUNNER_GATE] = &gr_gate_runner,           [GR_RUNNER_GO_BUILD] = &gr_go_build_runner,
+    [GR_RUNNER_GO_CANARY] = &gr_go_canary_runner, [GR_RUNNER_GO] = &gr_go_runner,
 };
 
 const GrRunner *gr_runner_for(const GrStep *step)
@@ -91,7 +92,9 @@ static void finish_failure(const GrJudgeInput *input, GrOutcome *outcome)
     const GrStep *step = input->step;
     const GrRun *run = input->observation->run;
     mention_network(input, run ? run : input->observation->setup, &outcome->feedback);
-    if (outcome->status == GR_STATUS_TIMEOUT || step->disclosure == GR_DISCLOSE_CAUSE)
+    /* A framework's own timeout comes with a report of where the code was stuck. */
+    bool was_cut_off = outcome->status == GR_STATUS_TIMEOUT && (!run || gr_run_met_limit(run));
+    if (was_cut_off || step->disclosure == GR_DISCLOSE_CAUSE)
         gr_reserve_for_staff(&outcome->feedback);
     introduce(step, run != NULL, &outcome->feedback);
     if (step->runner == GR_RUNNER_SCRIPT) {

@@ -20,17 +20,45 @@ int gr_late_days(GDateTime *received_at, GDateTime *due, gint64 grace_ms, GTimeZ
     return days;
 }
 
+int gr_late_days_by(const GrLatePolicy *policy, GDateTime *received_at, GDateTime *due,
+                    GTimeZone *zone)
+{
+    if (policy->formula == GR_LATE_LINEAR)
+        return gr_late_days(received_at, due, policy->grace_ms, zone);
+    GTimeSpan over =
+        g_date_time_difference(received_at, due) - policy->grace_ms * G_TIME_SPAN_MILLISECOND;
+    return over < 0 ? 0 : (int)(over / G_TIME_SPAN_DAY) + 1;
+}
+
+static double linear_penalty(const GrLatePolicy *policy, int days, double earned)
+{
+    double penalty = days * (policy->share_per_day * earned + policy->points_per_day);
+    double most = earned * (policy->max_share > 0 ? policy->max_share : 1);
+    return MIN(round(penalty * 1e9) / 1e9, most);
+}
+
+static double round6(double value)
+{
+    return round(value * 1e6) / 1e6;
+}
+
+static double doubling_penalty(int days, double earned)
+{
+    double percent = MIN(pow(2, days - 1), 100);
+    return round6(round6(earned) * percent / 100);
+}
+
 void gr_late_apply(GrResult *result)
 {
     const GrLatePolicy *policy = &result->late;
-    if (result->days_late == 0 || (policy->share_per_day == 0 && policy->points_per_day == 0))
+    bool is_linear = policy->formula == GR_LATE_LINEAR;
+    int days = result->days_late;
+    if (days == 0 || (is_linear && policy->share_per_day == 0 && policy->points_per_day == 0))
         return;
     double earned = MAX(result->score, 0);
-    double penalty = result->days_late * (policy->share_per_day * earned + policy->points_per_day);
-    double most = earned * (policy->max_share > 0 ? policy->max_share : 1);
-    penalty = MIN(round(penalty * 1e9) / 1e9, most);
-
-    g_autofree char *reason =
-        g_strdup_printf("%d day%s late", result->days_late, gr_text_plural(result->days_late));
-    gr_result_adjust(result, reason, 0 - penalty);
+    double penalty =
+        is_linear ? linear_penalty(policy, days, earned) : doubling_penalty(days, earned);
+    g_autofree char *reason = g_strdup_printf("%d day%s late", days, gr_text_plural(days));
+    /* Rounding may make a full penalty a millionth more than was earned. */
+    gr_result_adjust(result, reason, 0 - MIN(penalty, earned));
 }

@@ -6,5 +6,9 @@
  * its grace. A day across a clock change has 23 or 25 hours. The exact instant is on time. */
 int gr_late_days(GDateTime *received_at, GDateTime *due, gint64 grace_ms, GTimeZone *zone);
 
+/* The days late as the policy's formula counts them. */
+int gr_late_days_by(const GrLatePolicy *policy, GDateTime *received_at, GDateTime *due,
+                    GTimeZone *zone);
+
 /* Takes the penalty for the result's `days_late` off its score, as an adjustment. */
 void gr_late_apply(GrResult *result);

@@ -7,10 +7,10 @@
 #include <math.h>
 
 static const GrTrust trust_of_runner[] = {
-    [GR_RUNNER_COMMAND] = GR_TRUST_SEALED,
-    [GR_RUNNER_BUILD] = GR_TRUST_SEALED,
-    [GR_RUNNER_PYTEST] = GR_TRUST_GUARDED,
-    [GR_RUNNER_SCRIPT] = GR_TRUST_TRUSTED,
+    [GR_RUNNER_COMMAND] = GR_TRUST_SEALED,    [GR_RUNNER_BUILD] = GR_TRUST_SEALED,
+    [GR_RUNNER_PYTEST] = GR_TRUST_GUARDED,    [GR_RUNNER_SCRIPT] = GR_TRUST_TRUSTED,
+    [GR_RUNNER_GATE] = GR_TRUST_SEALED,       [GR_RUNNER_GO_BUILD] = GR_TRUST_SEALED,
+    [GR_RUNNER_GO_CANARY] = GR_TRUST_GUARDED, [GR_RUNNER_GO] = GR_TRUST_GUARDED,
 };
 
 static double decay(double pass_rate)
@@ -48,6 +48,7 @@ static void add_row(GrResult *result, const GrUnit *unit, const GrOutcome *outco
     row->visibility = unit->visibility;
     row->trust = trust_of_runner[unit->step->runner];
     row->time_ms = outcome->time_ms;
+    row->extra = json_deep_copy(unit->extra);
     g_ptr_array_add(result->rows, row);
     result->score += row->score;
     result->max_score += row->max_score;
@@ -126,7 +127,7 @@ static GrResult *start_result(const GrAssignment *assignment, const GrSubmission
     result->withholds_total = assignment->withholds_total;
     if (due && submission->received_at)
         result->days_late =
-            gr_late_days(submission->received_at, due, assignment->late.grace_ms, assignment->zone);
+            gr_late_days_by(&assignment->late, submission->received_at, due, assignment->zone);
     if (submission->is_marked_late && !submission->received_at) {
         result->days_late = 1;
         gr_notices_add(result->notices, "The LMS marks this late without saying by how much, so it "
@@ -135,10 +136,31 @@ static GrResult *start_result(const GrAssignment *assignment, const GrSubmission
     return result;
 }
 
+/* The outcome of a gate that ended the grading, or NULL. */
+static const GrOutcome *find_closed_gate(const GrAssignment *assignment, GHashTable *outcomes)
+{
+    GR_EACH (const GrPhase, phase, assignment->phases) {
+        GR_EACH (const GrStep, step, phase->steps) {
+            const GrOutcome *outcome = g_hash_table_lookup(outcomes, step);
+            if (step->runner == GR_RUNNER_GATE && outcome->reported)
+                return outcome;
+        }
+    }
+    return NULL;
+}
+
 GrResult *gr_score(const GrAssignment *assignment, const GrSubmission *submission,
                    GHashTable *outcomes)
 {
     GrResult *result = start_result(assignment, submission);
+    const GrOutcome *gate = find_closed_gate(assignment, outcomes);
+    if (gate) {
+        add_reported(result, gate);
+        result->trust = GR_TRUST_TRUSTED;
+        /* Nor may a student's view take a penalty off it. */
+        result->late = (GrLatePolicy){0};
+        return result;
+    }
     add_steps(result, assignment, outcomes);
     GR_EACH (const GrUnit, unit, assignment->units) {
         const GrOutcome *outcome = g_hash_table_lookup(outcomes, unit->step);
@@ -157,6 +179,8 @@ GrResult *gr_score(const GrAssignment *assignment, const GrSubmission *submissio
     result->max_score = round(result->max_score * 1e9) / 1e9;
     gr_late_apply(result);
     gr_pass_mark_note(assignment, result);
+    if (assignment->finish_result)
+        assignment->finish_result(assignment, submission, result);
     return result;
 }
 

@@ -1,0 +1,30 @@
+# shellcheck shell=sh
+# Sourced by the other scripts here. GRADUS_GO_STATE is a folder for what one submission builds.
+
+if [ -f "$GRADUS_GO_STATE/exports" ]; then
+    # shellcheck source=/dev/null
+    . "$GRADUS_GO_STATE/exports"
+fi
+export GOTOOLCHAIN=local GOPROXY=off GOCACHE="$GRADUS_GO_STATE/cache"
+
+# Prints "go1.22.3" as 1022003, and anything else as 0.
+version_number() {
+    echo "${1#go}" | awk -F. '{ printf "%d\n", $1 * 1000000 + ($2 + 0) * 1000 + $3 }'
+}
+
+# Prints the go.mod that governs the current folder, looking no higher than the folder $1.
+find_go_mod() (
+    while [ ! -f go.mod ] && [ "$PWD" != "$1" ] && [ "$PWD" != / ]; do cd .. || exit; done
+    [ ! -f go.mod ] || echo "$PWD/go.mod"
+)
+
+# Prints the version that the go.mod $1 asks for.
+asked_version() {
+    sed -n 's/^[[:space:]]*go[[:space:]][[:space:]]*\([0-9][0-9.]*\).*/\1/p' "$1" | head -n 1
+}
+
+# Deletes the tests' sources, unless a test reads them or runs the go tool on them.
+hide_sources() {
+    grep -rqsE --include='*_test.go' '_test\.go"|"go", *"(test|vet)"' . ||
+        find . -name testdata -prune -o -name '*_test.go' ! -type d -exec rm -f {} +
+}

@@ -1,0 +1,9 @@
+#!/bin/sh
+# Runs after the last build of a phase whose steps share their files.
+# shellcheck source=harness/go/common.sh
+. "$GRADUS_GO/common.sh"
+
+hide_sources
+# For tests that run the go tool themselves.
+find "$GOCACHE" ! -type l -exec chmod a+rwX {} +
+exit 0

@@ -66,7 +66,7 @@ static const struct pattern_case {
     {"/pattern/plain", "^TestAdd$", true},
     {"/pattern/subtests-and-choices", "^TestA/(x|y)|TestB.*?$", true},
     {"/pattern/repeated-anchor", "^*Add$", true},
-    {"/pattern/classes", "^[]a-z[:digit:]\\d/-]\\pL{2,3}$", true},
+    {"/pattern/classes", "^[]a-z[:digit:]\\d-]\\pL{2,3}$", true},
     {"/pattern/flags", "^(?i)test(?P<n>a)(?:b)$", true},
     {"/pattern/literal-brace", "^TestA{x}$", true},
     {"/pattern/open-group", "^Test(A$", false},

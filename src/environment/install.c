@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/list.h"
 #include "base/text.h"
 #include "environment/settings.h"
 #include "environment/traces.h"
@@ -126,6 +127,22 @@ static bool install_in(const Installer *installer, GString *replaced, GError **e
     return is_done;
 }
 
+/* The accounts that exist before the scripts run: those that gradus itself runs steps as. Any other
+ * is the scripts' to add, and adduser fails on one that exists. */
+static const char *const *first_users(const GrAssignment *assignment)
+{
+    static const char *const usual[] = {"student", NULL};
+    if (!assignment->has_root)
+        return usual;
+    GR_EACH (const GrPhase, phase, assignment->phases) {
+        GR_EACH (const GrStep, step, phase->steps) {
+            if (!step->as_root)
+                return (const char *const *)assignment->users;
+        }
+    }
+    return NULL;
+}
+
 bool gr_install(const GrBuildRequest *request, const GrLayer *layer, json_t *used,
                 GString *replaced, GError **error)
 {
@@ -144,8 +161,7 @@ bool gr_install(const GrBuildRequest *request, const GrLayer *layer, json_t *use
                           .allows_network = true,
                           .allows_32_bit = true,
                           .has_root = true,
-                          .users = assignment->has_root ? (const char *const *)assignment->users
-                                                        : (const char *const[]){"student", NULL},
+                          .users = first_users(assignment),
                           .given = (const char *const *)settings.paths};
     g_autoptr(GrSandboxHost) host = gr_sandbox_host_new(&options, error);
     g_autoptr(GrSandbox) sandbox = host ? gr_sandbox_start(host, &spec, error) : NULL;

@@ -1,9 +1,13 @@
 #include "environment/seed.h"
 
+#include "base/error.h"
 #include "environment/unpack.h"
 #include "sandbox/layer.h"
 
+#include <errno.h>
+#include <fts.h>
 #include <glob.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Beyond what every sandbox shows. The rest of /etc may hold the machine's names and passwords. */
@@ -31,12 +35,31 @@ static bool copy_matches(const char *root, const char *const *patterns, const Gr
     return is_sound;
 }
 
+/* Not gr_unpack_copy, which would look at each of several hundred thousand files. */
+static bool copy_folders(const char *root, const GrCancel *cancel, GError **error)
+{
+    FTS *walk = fts_open((char *[]){"/usr", NULL}, FTS_PHYSICAL | FTS_NOSTAT | FTS_NOCHDIR, NULL);
+    if (!walk)
+        return gr_fail_errno(error, GR_ERROR_MACHINE, "cannot read /usr");
+    bool is_sound = true;
+    for (const FTSENT *entry; is_sound && (entry = fts_read(walk));) {
+        if (entry->fts_info != FTS_D)
+            continue;
+        g_autofree char *path = g_strconcat(root, entry->fts_path, NULL);
+        is_sound = mkdir(path, 0755) == 0 || errno == EEXIST
+                       ? gr_cancel_check(cancel, error)
+                       : gr_fail_errno(error, GR_ERROR_MACHINE, "cannot make %s", path);
+    }
+    fts_close(walk);
+    return is_sound;
+}
+
 bool gr_seed_system(const char *root, const char *replaced, const GrCancel *cancel, GError **error)
 {
     if (!copy_matches(root, gr_layer_settings, cancel, error) ||
         !copy_matches(root, for_installers, cancel, error))
         return false;
-    if (geteuid() != 0 && !gr_unpack_copy(root, "/usr", "/usr", GR_COPY_FOLDERS, cancel, error))
+    if (geteuid() != 0 && !copy_folders(root, cancel, error))
         return false;
     g_auto(GStrv) paths = g_strsplit(replaced, "\n", -1);
     for (char **line = paths; *line; line++) {

@@ -152,8 +152,7 @@ bool gr_unpack_copy(const char *root, const char *to, const char *from, GrCopy w
            status == ARCHIVE_WARN) {
         bool is_folder = archive_entry_filetype(entry) == AE_IFDIR;
         mode_t public = is_folder ? 05 : 04;
-        if ((what != GR_COPY_ALL && (archive_entry_perm(entry) & public) != public) ||
-            (what == GR_COPY_FOLDERS && !is_folder))
+        if (what == GR_COPY_PUBLIC && (archive_entry_perm(entry) & public) != public)
             continue;
         archive_read_disk_descend(in);
         g_autofree char *name = g_strconcat(to, archive_entry_pathname(entry) + strlen(from), NULL);

@@ -10,8 +10,7 @@ bool gr_unpack_archive(const char *root, const char *path, bool is_layer, const 
 
 typedef enum {
     GR_COPY_ALL,
-    GR_COPY_PUBLIC,  /* what every user may read */
-    GR_COPY_FOLDERS, /* likewise, and no files */
+    GR_COPY_PUBLIC, /* what every user may read */
 } GrCopy;
 
 /* Copies `from` with all beneath it to `root` followed by `to`. */

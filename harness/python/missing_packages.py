@@ -12,8 +12,9 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
 import sys
-from typing import Iterable, Iterator
+from typing import Any, Iterable, Iterator
 
 # Installers, which tests do not import, and the plugin that gradus stands in for.
 NOT_NEEDED = {"pip", "setuptools", "wheel", "pytest-json-report"}
@@ -89,13 +90,27 @@ def commands_in(script: str) -> Iterator[list[str]]:
                 yield shlex.split(command)
 
 
-def survey(declared: dict[str, list[str]]) -> Iterator[str]:
+def has_go(oldest: str) -> bool:
+    """A later patch release adds nothing that code could need."""
+    if not shutil.which("go"):
+        return False
+    installed = subprocess.run(["go", "env", "GOVERSION"], capture_output=True, text=True, cwd="/").stdout
+    have, want = ([int(part) for part in re.findall(r"\d+", text)[:2]] for text in (installed, oldest))
+    return have >= want
+
+
+def survey(declared: dict[str, Any]) -> Iterator[str]:
+    if declared["go_version"] and not has_go(declared["go_version"]):
+        yield f"Go {declared['go_version']}"
     yield from absent(False, declared["apt"])
     yield from absent(True, declared["pip"])
     for path in declared["pip_files"]:
         yield from absent(True, read_list(path))
     # Only an environment has a module cache.
     yield from declared["go_modules"]
+    go_mod = declared["go_mod"]
+    if go_mod and os.path.isfile(go_mod) and not os.path.isdir(os.path.join(os.path.dirname(go_mod), "vendor")):
+        yield from re.findall(r"^[ \t]*(?:require\s+)?([\w.~/-]+)[ \t]+v\d\S*\s*$", read_text(go_mod), re.MULTILINE)
     for path in declared["scripts"]:
         for words in commands_in(read_text(path)):
             yield from absent_for(words)[1]

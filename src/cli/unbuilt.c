@@ -28,13 +28,21 @@ void gr_unbuilt_survey(GrShortage *shortage, const GrGradeFlags *flags,
                        const GrAssignment *assignment, GrSandboxHost *host)
 {
     g_autoptr(GError) problem = NULL;
-    shortage->build_command = spell_build_command(flags);
     shortage->absent = gr_packages_absent(assignment, host, &problem);
 
     g_autofree char *names = gr_shortage_names(shortage);
-    g_autoptr(GString) warning = g_string_new(
-        "the assignment installs things, and no environment is built for it. Grading uses this "
-        "machine's packages, whatever their versions");
+    GrNeeds beside_go = assignment->needs;
+    beside_go.go_version = NULL;
+    if (!names && !gr_needs_any(&beside_go))
+        return;
+
+    shortage->build_command = spell_build_command(flags);
+    g_autoptr(GString) warning = g_string_new(NULL);
+    g_string_printf(warning,
+                    "the assignment installs things, but %s. Grading uses this machine's packages, "
+                    "whatever their versions",
+                    flags->no_sandbox ? "an environment works only without --no-sandbox"
+                                      : "no environment is built for it");
     if (names)
         g_string_append_printf(warning, ", and it lacks: %s", names);
     else if (problem)

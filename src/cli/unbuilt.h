@@ -5,6 +5,7 @@
 #include "report/shortage.h"
 #include "sandbox/host.h"
 
-/* Fills in `shortage`, which starts zeroed, and warns once. It never stops grading. */
+/* Fills in `shortage`, which starts zeroed, and warns once. It never stops grading. An
+ * assignment that asks only for a Go that is installed needs no environment. */
 void gr_unbuilt_survey(GrShortage *shortage, const GrGradeFlags *flags,
                        const GrAssignment *assignment, GrSandboxHost *host);

@@ -5,5 +5,5 @@
 #include "sandbox/host.h"
 
 /* The names of apt packages and pip distributions, including those that requirement files and
- * scripts' install commands name, and of Go modules. Versions are not compared. */
+ * scripts' install commands name, and of Go modules. Only Go's own version is compared. */
 GStrv gr_packages_absent(const GrAssignment *assignment, GrSandboxHost *host, GError **error);

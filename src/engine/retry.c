@@ -54,7 +54,7 @@ static GrResult *note_system(const GrGradeRequest *request, GrResult *result)
 {
     if (request->build_command)
         gr_notices_add(result->notices,
-                       "No environment is built, so this machine's packages were used. Build one "
+                       "No built environment was used, only this machine's packages. Build one "
                        "with `%s`.",
                        request->build_command)
             ->staff_only = true;

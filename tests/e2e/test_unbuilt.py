@@ -1,7 +1,9 @@
 """Assignments that declare an environment, graded while none is built."""
 
+import io
 import json
 import shlex
+import zipfile
 
 import pytest
 
@@ -108,6 +110,39 @@ def test_not_graded_names_the_command(gradus, assignment):
 def test_a_wrong_declaration_is_refused(gradus, environment, words):
     folders = gradus.write("lab", native(**environment)), gradus.write("ann", {"a": ""})
     assert words in gradus.run("grade", *folders, status=2).stderr
+
+
+@pytest.mark.parametrize("setup, words", [
+    ("#!/bin/bash\nexport GO_VERSION=1.16.99\n", None), ("GO_VERSION=1.99.0\n", "lacks: Go 1.99.0."),
+    ("GO_VERSION=1.16\napt-get install -y absent-one\n", "lacks: absent-one.")])
+def test_a_go_version_needs_a_build_only_when_it_is_newer(gradus, setup, words):
+    config = json.dumps({"tests": [{"name": "TestA", "points": 1}]})
+    stderr = grade(gradus, {"autograder.config.json": config, "custom_setup.sh": setup})[1]
+    assert words in stderr if words else "env build" not in stderr
+
+
+def test_the_named_command_builds_what_was_missing(gradus):
+    wheel = io.BytesIO()
+    with zipfile.ZipFile(wheel, "w") as archive:
+        archive.writestr("absent_one.py", "")
+        archive.writestr("absent_one-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: absent-one\nVersion: 1\n")
+        archive.writestr("absent_one-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        archive.writestr("absent_one-1.dist-info/RECORD", "")
+    assignment = classroom("pip install -r requirements.txt && python3 -c 'import absent_one'")
+    restored = {"requirements.txt": "--no-index\n--find-links wheels\nabsent-one\n",
+                "wheels/absent_one-1-py3-none-any.whl": wheel.getvalue()}
+    assignment.update({f"autograders/lab/.gradus/restore/{path}": data for path, data in restored.items()})
+    gradus.run(*shlex.split(grade(gradus, assignment, status=3)[0]["error"].split("`")[-2])[1:])
+    result, stderr = grade(gradus, assignment)
+    assert (result["score"], result["notices"], stderr) == (1, [], "")
+
+
+def test_a_built_script_of_gradus_yaml_is_used(gradus):
+    assignment = {**native("frob", script="install.sh", files="tools"), "tools/frob": "#!/bin/sh\n",
+                  "install.sh": "cp tools/frob /usr/local/bin/\n"}
+    gradus.run("env", "build", gradus.write("lab", assignment))
+    result, stderr = grade(gradus, assignment)
+    assert (result["score"], result["notices"], stderr) == (1, [], "")
 
 
 def grade_class(gradus, package, passes):

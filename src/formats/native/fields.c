@@ -13,6 +13,10 @@ static const struct rivalry {
     {"pytest", (const char *const[]){"run", "input", "input_file", "expect", "expect_file",
                                      "compare", "tolerance", "strict", "ignore_case", "checker",
                                      "stderr", "creates", "exit", "cases", NULL}},
+    {"go_test",
+     (const char *const[]){"run", "args", "pytest", "input", "input_file", "expect", "expect_file",
+                           "compare", "tolerance", "strict", "ignore_case", "checker", "stderr",
+                           "creates", "exit", "cases", NULL}},
 };
 
 static bool contradicts(const char *key, const char *other)

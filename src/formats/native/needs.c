@@ -12,7 +12,6 @@ typedef struct {
 
 typedef struct {
     GrNativeReader *reader;
-    guint build_steps;
     GHashTable *names;  /* to Named */
     GHashTable *placed; /* GrNativeTest */
     GPtrArray *waiting; /* GrNativeTest: each needs the next */
@@ -100,7 +99,7 @@ static bool place(Order *order, GrNativeTest *test, GError **error)
 
     GPtrArray *steps = order->reader->phase->steps;
     GR_EACH (GrStep, step, test->steps) {
-        for (guint i = 0; i < order->build_steps; i++)
+        for (guint i = 0; i < order->reader->build_steps; i++)
             g_ptr_array_add(step->needs, steps->pdata[i]);
     }
     g_ptr_array_add(order->waiting, test);
@@ -128,7 +127,7 @@ bool gr_native_order_tests(GrNativeReader *reader, const GPtrArray *tests, GErro
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(GHashTable) placed = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
-    Order order = {reader, reader->phase->steps->len, names, placed, waiting};
+    Order order = {reader, names, placed, waiting};
     GR_EACH (GrNativeTest, test, tests) {
         if (!add_names(&order, test, error))
             return false;

@@ -13,6 +13,8 @@ typedef struct {
     /* What every test starts from. */
     GrLimits limits;
     GStrv environment;
+    guint build_steps;     /* how many of the phase's first steps every test needs */
+    const GrNode *go_test; /* NULL, or the last such key read */
 } GrNativeReader;
 
 /* One entry of `tests`. */
@@ -40,6 +42,16 @@ char *gr_native_read_checker(GrNativeReader *reader, const GrNode *node, GError 
 /* pytest_step.c: makes `step` run the test's pytest files. */
 bool gr_native_read_pytest(GrNativeReader *reader, const GrNativeTest *test, GrStep *step,
                            GError **error);
+
+/* go_step.c: gives the test its steps. `files` is NULL, or the test's own. */
+bool gr_native_add_go_tests(GrNativeReader *reader, GrNativeTest *test, GrTree *files,
+                            GError **error);
+/* go_step.c: once the layout is finished, warns when Go tests may find no go.mod. */
+void gr_native_check_go_module(const GrNativeReader *reader);
+
+/* tests.c: gives a new step what the keys that every kind of test has ask for. */
+bool gr_native_set_up_step(const GrNativeReader *reader, const GrNativeTest *test, GrStep *step,
+                           GrTree *files, GError **error);
 
 /* environment_key.c: fills in what the assignment needs installed. */
 bool gr_native_read_environment(GrNativeReader *reader, const GrNode *node, GError **error);

@@ -11,11 +11,11 @@
 
 /* `defaults` takes all but the first. */
 static const char *const test_keys[] = {
-    "name",       "run",         "args",    "setup",       "env",      "input",
-    "input_file", "files",       "expect",  "expect_file", "compare",  "tolerance",
-    "strict",     "ignore_case", "checker", "stderr",      "creates",  "exit",
-    "points",     "needs",       "hint",    "show",        "limits",   "cases",
-    "pytest",     "visibility",  "scoring", "repeat",      "parallel", NULL,
+    "name",     "run",     "args",        "setup",   "env",        "input",   "input_file",
+    "files",    "expect",  "expect_file", "compare", "tolerance",  "strict",  "ignore_case",
+    "checker",  "stderr",  "creates",     "exit",    "points",     "needs",   "hint",
+    "show",     "limits",  "cases",       "pytest",  "visibility", "scoring", "repeat",
+    "parallel", "go_test", "match",       "folder",  "race",       NULL,
 };
 
 static void test_free(void *data)
@@ -65,32 +65,42 @@ static bool read_repeats(const GrFields *fields, GrStep *step, GError **error)
     return true;
 }
 
-/* Returns the test's new step, with all that its cases have in common. */
-static GrStep *add_step(GrNativeReader *reader, GrNativeTest *test, const char *name, GrTree *files,
-                        GError **error)
+bool gr_native_set_up_step(const GrNativeReader *reader, const GrNativeTest *test, GrStep *step,
+                           GrTree *files, GError **error)
 {
     static const char *const disclosures[] = {"all", "actual", "cause", NULL};
     const GrFields *fields = &test->fields;
-    const char *run = "";
     const char *setup = NULL;
     int disclosure = GR_DISCLOSE_ALL;
-    if (!gr_fields_words(gr_fields_get(fields, "run"), &run, error) ||
-        !gr_fields_words(gr_fields_get(fields, "setup"), &setup, error) ||
+    if (!gr_fields_words(gr_fields_get(fields, "setup"), &setup, error) ||
         !gr_node_choice(gr_fields_get(fields, "show"), disclosures, &disclosure, error))
-        return NULL;
+        return false;
 
-    GrStep *step = gr_step_new(name, run);
-    g_ptr_array_add(test->steps, step);
     step->setup = g_strdup(setup);
     step->files = files ? gr_tree_ref(files) : NULL;
     step->limits = reader->limits;
     step->environment = g_strdupv(reader->environment);
     step->disclosure = disclosure;
+    return merge_settings(fields->defaults, step, error) &&
+           merge_settings(fields->own, step, error) && read_repeats(fields, step, error);
+}
+
+/* Returns the test's new step, with all that its cases have in common. */
+static GrStep *add_step(GrNativeReader *reader, GrNativeTest *test, const char *name, GrTree *files,
+                        GError **error)
+{
+    const GrFields *fields = &test->fields;
+    const char *run = "";
+    if (!gr_fields_words(gr_fields_get(fields, "run"), &run, error))
+        return NULL;
+
+    GrStep *step = gr_step_new(name, run);
+    g_ptr_array_add(test->steps, step);
     step->shows_command = true;
     bool ok =
-        merge_settings(fields->defaults, step, error) && merge_settings(fields->own, step, error) &&
+        gr_native_set_up_step(reader, test, step, files, error) &&
         (!gr_fields_has(fields, "pytest") || gr_native_read_pytest(reader, test, step, error)) &&
-        read_args(gr_fields_get(fields, "args"), step, error) && read_repeats(fields, step, error);
+        read_args(gr_fields_get(fields, "args"), step, error);
     return ok ? step : NULL;
 }
 
@@ -191,15 +201,15 @@ static bool add_units(GrNativeReader *reader, const GrNativeTest *test, GError *
 /* A test without a name goes by the files that it runs, or else by its place. */
 static bool read_name(GrNativeTest *test, size_t index, GError **error)
 {
+    static const char *const naming_keys[] = {"cases", "pytest", "match", "go_test", NULL};
     const GrNode *own = test->fields.own;
     const char *name = NULL;
     if (!gr_fields_words(gr_node_get(own, "name"), &name, error))
         return false;
     if (name)
         gr_node_label(own, "test '%s'", name);
-    else
-        name = json_string_value(gr_node_json(
-            gr_node_get(own, gr_fields_owns(&test->fields, "cases") ? "cases" : "pytest")));
+    for (const char *const *key = naming_keys; *key && !name; key++)
+        name = json_string_value(gr_node_json(gr_node_get(own, *key)));
     test->name = name ? g_strstrip(g_strdup(name)) : g_strdup_printf("Test %zu", index + 1);
     return true;
 }
@@ -231,19 +241,32 @@ static bool read_files(GrNativeReader *reader, const GrNativeTest *test, GrTree 
            gr_layout_read(reader->layout, gr_node_get(fields->own, "files"), &own, error);
 }
 
+static bool add_steps(GrNativeReader *reader, GrNativeTest *test, GrTree *files, GError **error)
+{
+    static const char *const go_keys[] = {"match", "folder", "race", NULL};
+    const GrFields *fields = &test->fields;
+    if (gr_fields_has(fields, "go_test"))
+        return gr_native_add_go_tests(reader, test, files, error);
+    if (!gr_fields_has(fields, "run") && !gr_fields_has(fields, "pytest"))
+        return gr_node_fail(fields->own, error,
+                            "needs 'run' (a command) or 'pytest' (a file) or 'go_test' (a file)");
+    for (const char *const *key = go_keys; *key; key++) {
+        if (gr_fields_owns(fields, *key))
+            return gr_node_fail(gr_node_get(fields->own, *key), error, "works only with 'go_test'");
+    }
+    return (gr_fields_has(fields, "cases") ? add_cases : add_single)(reader, test, files, error);
+}
+
 static bool read_test(GrNativeReader *reader, GrNativeTest *test, size_t index, GError **error)
 {
     const GrFields *fields = &test->fields;
     if (!gr_node_require(fields->own, error) || !read_name(test, index, error) ||
         !gr_fields_check(fields->own, test_keys, error))
         return false;
-    if (!gr_fields_has(fields, "run") && !gr_fields_has(fields, "pytest"))
-        return gr_node_fail(fields->own, error, "needs 'run' (a command) or 'pytest' (a file)");
 
     g_autoptr(GrTree) files = NULL;
     return read_visibility(reader, test, error) && read_files(reader, test, &files, error) &&
-           (gr_fields_has(fields, "cases") ? add_cases : add_single)(reader, test, files, error) &&
-           add_units(reader, test, error);
+           add_steps(reader, test, files, error) && add_units(reader, test, error);
 }
 
 bool gr_native_read_tests(GrNativeReader *reader, const GrNode *root, GError **error)
@@ -256,6 +279,7 @@ bool gr_native_read_tests(GrNativeReader *reader, const GrNode *root, GError **e
     if (gr_node_length(list) == 0)
         return gr_node_fail(list, error, "must hold at least one test");
 
+    reader->build_steps = reader->phase->steps->len;
     g_autoptr(GPtrArray) tests = g_ptr_array_new_with_free_func(test_free);
     for (size_t i = 0; i < gr_node_length(list); i++) {
         GrNativeTest *test = g_new0(GrNativeTest, 1);

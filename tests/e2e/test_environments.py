@@ -130,8 +130,9 @@ cp /autograder/source/data /autograder/source/made
 """.replace("\n", "\r\n"), """
 python3 -c 'import sample'; id runner; tool; /opt/kit/tool; /gradus-test-kit/tool
 cmp source/data source/made
-test ! -e /opt/kit/left; touch /opt/kit/left /root/left; useradd another
-""", {"sample-1.0-py3-none-any.whl": wheel(1), "data": "1", "tests/test.py": "old"})
+test ! -e /opt/kit/left; touch /opt/kit/left /root/left
+""" + ("useradd another" if os.geteuid() == 0 and not box.user else ""),
+        {"sample-1.0-py3-none-any.whl": wheel(1), "data": "1", "tests/test.py": "old"})
     key = build(box)
     assert not Path("/gradus-test-kit").exists() and not Path("/opt/kit").exists()
     for _ in range(2):

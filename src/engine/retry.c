@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "engine/attempt.h"
+#include "scoring/doubt.h"
 #include "scoring/score.h"
 
 typedef struct {
@@ -42,7 +43,8 @@ static GrResult *try_once(GrAttempt attempt, const GrOrigin *origin, GrSubmissio
         (*submission)->earlier_times = g_ptr_array_ref((GPtrArray *)request->earlier_times);
     }
     attempt.submission = *submission;
-    return gr_attempt_run(&attempt, error);
+    GrResult *result = gr_attempt_run(&attempt, error);
+    return result ? gr_doubt_settle(request->assignment, *submission, result) : NULL;
 }
 
 static bool deserves_another(const GError *error, const Try *try)

@@ -159,6 +159,7 @@ static void tell_of_attempts(GrOrigin *origin, const GPtrArray *own, const GrPie
     }
     if (attempts < 2)
         return;
+    origin->has_earlier_attempts = true;
     if (!are_dated)
         origin->fault = g_strdup_printf(
             "the download holds %u attempts, and their dates cannot be read to find the latest",
@@ -208,8 +209,9 @@ static void add_origin(GPtrArray *origins, const GPtrArray *own, bool needs_id, 
         if (piece->is_work)
             add_work(origin, piece, names);
     }
-    if (!latest->is_work)
-        g_ptr_array_add(origin->notes, g_strdup("No file was submitted."));
+    if (!latest->is_work && !origin->fault)
+        origin->fault = g_strdup("no file was submitted, only text, a link or a comment; read it "
+                                 "in the LMS and grade it there");
 }
 
 static GHashTable *find_shared_labels(const GPtrArray *pieces)

@@ -59,19 +59,26 @@ static GrTree *read_items(const GPtrArray *items, GPtrArray *notes, GError **err
     return g_steal_pointer(&files);
 }
 
-static bool repair(const GrOrigin *origin, const GrAssignment *assignment, GrTree *files,
-                   GPtrArray *notes, const GrCancel *cancel, GError **error)
+static bool repair(const GrOrigin *origin, const GrAssignment *assignment, GrUpload *upload,
+                   const GrCancel *cancel, GError **error)
 {
     if (origin->kind == GR_ORIGIN_EXACT ||
-        (origin->kind == GR_ORIGIN_CLASS_FOLDER && !gr_upload_is_lone_archive(files)))
+        (origin->kind == GR_ORIGIN_CLASS_FOLDER && !gr_upload_is_lone_archive(upload->files)))
         return true;
     g_autoptr(GrExpected) expected = gr_expected_new(assignment);
-    GrUpload upload = {files, expected, notes};
+    upload->expected = expected;
     if (origin->kind == GR_ORIGIN_CLASS_FILE)
-        gr_upload_name_lone_file(&upload);
+        gr_upload_name_lone_file(upload);
     if (origin->kind == GR_ORIGIN_DOWNLOAD)
-        gr_upload_unnumber(&upload);
-    return gr_upload_repair(&upload, cancel, error);
+        gr_upload_unnumber(upload);
+    bool ok = gr_upload_repair(upload, cancel, error);
+    if (ok && origin->has_earlier_attempts && gr_upload_is_paperwork(upload)) {
+        gr_upload_note(
+            upload, "The latest attempt holds only documents. The work may be in an earlier one.");
+        gr_upload_mark_doubt(upload);
+    }
+    upload->expected = NULL;
+    return ok;
 }
 
 /* Says each thing once, and not so many that the feedback drowns. */
@@ -101,7 +108,8 @@ GrSubmission *gr_origin_load(const GrOrigin *origin, const GrAssignment *assignm
         g_ptr_array_add(notes, g_strdup(note));
     g_autoptr(GrTree) files = origin->remote ? gr_clone_read(origin->remote, notes, cancel, error)
                                              : read_items(origin->items, notes, error);
-    if (!files || !repair(origin, assignment, files, notes, cancel, error))
+    GrUpload upload = {.files = files, .notes = notes};
+    if (!files || !repair(origin, assignment, &upload, cancel, error))
         return NULL;
 
     GrSubmission *submission = gr_submission_new(origin->name);
@@ -111,6 +119,7 @@ GrSubmission *gr_origin_load(const GrOrigin *origin, const GrAssignment *assignm
     gr_people_extend(submission->members, origin->members);
     submission->received_at = gr_receipt_time(&origin->receipt, assignment->zone);
     submission->is_marked_late = origin->receipt.is_marked_late;
+    submission->doubt = upload.doubt ? g_utf8_make_valid(upload.doubt, -1) : NULL;
     add_notices(submission, notes);
     return submission;
 }

@@ -23,6 +23,7 @@ struct GrOrigin {
     GrReceipt receipt;
     GPtrArray *notes; /* char *: sentences for its notices */
     char *fault;      /* NULL, or why it cannot be loaded */
+    bool has_earlier_attempts;
 };
 
 GPtrArray *gr_origins_new(void);

@@ -18,6 +18,12 @@ void gr_upload_note(GrUpload *upload, const char *format, ...)
     va_end(arguments);
 }
 
+void gr_upload_mark_doubt(GrUpload *upload)
+{
+    if (!upload->doubt)
+        upload->doubt = upload->notes->pdata[upload->notes->len - 1];
+}
+
 char *gr_upload_list(const GPtrArray *paths)
 {
     GString *text = g_string_new(NULL);
@@ -48,6 +54,17 @@ bool gr_upload_is_lone_archive(const GrTree *files)
         archives++;
     }
     return archives == 1;
+}
+
+bool gr_upload_is_paperwork(const GrUpload *upload)
+{
+    g_autoptr(GPtrArray) entries = gr_tree_list(upload->files);
+    GR_EACH (const GrEntry, entry, entries) {
+        if (entry->kind == GR_ENTRY_FILE && (!gr_name_is_document(gr_name_base(entry->path)) ||
+                                             gr_expected_match(upload->expected, entry->path)))
+            return false;
+    }
+    return true;
 }
 
 static void remove_litter(GrUpload *upload)
@@ -84,8 +101,27 @@ static char *find_archive(GrUpload *upload)
     if (archives->len > 1) {
         g_autofree char *list = gr_upload_list(archives);
         gr_upload_note(upload, "Expected one archive, but found %s. None was unpacked.", list);
+        gr_upload_mark_doubt(upload);
     }
     return archives->len == 1 ? g_strdup(archives->pdata[0]) : NULL;
+}
+
+/* The work may be in an archive that lies beside other files, if none of those is expected. */
+static void note_packed(GrUpload *upload)
+{
+    g_autoptr(GPtrArray) entries = gr_tree_list(upload->files);
+    g_autoptr(GPtrArray) archives = g_ptr_array_new();
+    GR_EACH (const GrEntry, entry, entries) {
+        if (entry->kind == GR_ENTRY_FILE && gr_expected_match(upload->expected, entry->path))
+            return;
+        if (is_top_archive(entry))
+            g_ptr_array_add(archives, entry->path);
+    }
+    if (archives->len == 0 || upload->doubt)
+        return;
+    g_autofree char *list = gr_upload_list(archives);
+    gr_upload_note(upload, "Found %s beside other files. Nothing was unpacked.", list);
+    gr_upload_mark_doubt(upload);
 }
 
 static bool holds_work(const GrTree *tree)
@@ -175,5 +211,6 @@ bool gr_upload_repair(GrUpload *upload, const GrCancel *cancel, GError **error)
     gr_expected_add_makefile(upload->expected, upload->files);
     gr_upload_respell(upload);
     mark_scripts(upload);
+    note_packed(upload);
     return true;
 }

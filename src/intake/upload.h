@@ -6,11 +6,15 @@
 typedef struct {
     GrTree *files; /* changed in place */
     GrExpected *expected;
-    GPtrArray *notes; /* char *: a sentence for each repair, and for each that would be a guess */
+    GPtrArray *notes;  /* char *: a sentence for each repair, and for each that would be a guess */
+    const char *doubt; /* NULL, or the first note of the second kind */
 } GrUpload;
 
 /* Whether `files` are one archive and nothing else but an operating system's litter. */
 bool gr_upload_is_lone_archive(const GrTree *files);
+
+/* Whether all files are documents that the assignment does not name. */
+bool gr_upload_is_paperwork(const GrUpload *upload);
 
 /* Unpacks archives, removes litter and wrapping folders, and corrects names. */
 bool gr_upload_repair(GrUpload *upload, const GrCancel *cancel, GError **error);
@@ -18,6 +22,8 @@ bool gr_upload_repair(GrUpload *upload, const GrCancel *cancel, GError **error);
 /* The parts of gr_upload_repair. */
 
 void gr_upload_note(GrUpload *upload, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Marks the latest note as one about a choice that was not made. */
+void gr_upload_mark_doubt(GrUpload *upload);
 /* "a, b and c", cut short when `paths` (char *) are many. */
 char *gr_upload_list(const GPtrArray *paths);
 

@@ -88,6 +88,7 @@ static void restore(GrUpload *upload, const GPtrArray *files, const GPtrArray *m
     if (candidates->len > 1) {
         g_autofree char *list = gr_upload_list(candidates);
         gr_upload_note(upload, "Expected %s, but found %s. None was renamed.", plain, list);
+        gr_upload_mark_doubt(upload);
     } else if (!gr_tree_find(upload->files, plain)) {
         gr_tree_add(upload->files, plain, gr_tree_find(upload->files, sent));
         gr_tree_remove(upload->files, sent);

@@ -61,6 +61,7 @@ static bool respell_path(GrUpload *upload, Spellings *spellings, const char *pat
     } else if (candidates->len > 1) {
         g_autofree char *list = gr_upload_list(candidates);
         gr_upload_note(upload, "Expected %s, but found %s. None was chosen.", path, list);
+        gr_upload_mark_doubt(upload);
     }
     return candidates->len == 1;
 }
@@ -139,5 +140,6 @@ void gr_upload_name_lone_file(GrUpload *upload)
     } else if (names->len > 1) {
         g_autofree char *list = gr_upload_list(names);
         gr_upload_note(upload, "Expected %s, but found only %s. It was not renamed.", list, path);
+        gr_upload_mark_doubt(upload);
     }
 }

@@ -135,6 +135,7 @@ static char *find_common_folder(GrUpload *upload, const GPtrArray *found)
     gr_upload_note(upload,
                    "Expected %s at the top of the submission, but found %s. No folder was chosen.",
                    gr_name_base(first), list);
+    gr_upload_mark_doubt(upload);
     return NULL;
 }
 

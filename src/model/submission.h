@@ -15,6 +15,7 @@ typedef struct {
     GPtrArray *members;       /* GrPerson; empty when only `name` is known */
     GPtrArray *notices;       /* GrNotice: what intake repaired or left out */
     GPtrArray *earlier_times; /* GDateTime: when their earlier submissions were received */
+    char *doubt;              /* NULL, or the notice of a repair that would have been a guess */
 } GrSubmission;
 
 /* Starts with no files. */

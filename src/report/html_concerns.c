@@ -103,8 +103,8 @@ void gr_concerns_free(GrConcerns *concerns)
     g_free(concerns);
 }
 
-/* A repair that intake would not guess at shows as a missing file or, where the assignment
- * requires none, as a zero with a notice. */
+/* Misplaced work shows as a missing file or, where the assignment requires none, as a zero with a
+ * notice. */
 static void add_packaging(GrConcerns *concerns, const GrResult *result, json_t *person)
 {
     const GrFeedback *feedback = &result->feedback;

@@ -225,31 +225,51 @@ static bool refuse_unknown(const GrRoster *roster, const GPtrArray *all, const c
     const char *nearest = gr_text_nearest(name, titles);
     g_autofree char *hint = nearest ? g_strdup_printf(" (did you mean '%s'?)", nearest) : NULL;
     g_autofree char *list = list_headings(all);
-    return gr_fail(error, GR_ERROR_USAGE, "%s has no column '%s'%s; %s:%s", roster->path, name,
-                   hint ? hint : "",
-                   roster->kind == GR_ROSTER_PLAIN ? "leave --column out to add one, or choose from"
-                                                   : "choose from",
-                   list);
+    return gr_fail(
+        error, GR_ERROR_USAGE,
+        "%s has no column '%s'%s; make it in the LMS and export again, or choose from:%s",
+        roster->path, name, hint ? hint : "", list);
 }
 
-static const Candidate *find_named(const GrRoster *roster, const GPtrArray *all, const char *name,
-                                   GError **error)
+/* `*chosen` stays NULL when a column is to be added. An LMS must make its own. */
+static bool find_named(const GrRoster *roster, const GPtrArray *all, const char *name,
+                       const Candidate **chosen, GError **error)
 {
     const Test tests[] = {is_headed, is_titled, is_titled_like, NULL};
     g_autoptr(GPtrArray) found = search(all, tests, (const char *[]){name, NULL});
     const Candidate *first = found->len > 0 ? found->pdata[0] : NULL;
     g_autofree char *list = list_headings(found);
     if (!first)
-        refuse_unknown(roster, all, name, error);
-    else if (first->refusal)
-        gr_fail(error, GR_ERROR_USAGE, "%s: the column '%s' %s", roster->path, first->heading,
-                first->refusal);
-    else if (found->len > 1)
-        gr_fail(error, GR_ERROR_USAGE, "%s has %u columns called '%s'; choose from:%s",
-                roster->path, found->len, name, list);
-    else
-        return first;
-    return NULL;
+        return (roster->kind == GR_ROSTER_PLAIN && *name) ||
+               refuse_unknown(roster, all, name, error);
+    if (first->refusal)
+        return gr_fail(error, GR_ERROR_USAGE, "%s: the column '%s' %s", roster->path,
+                       first->heading, first->refusal);
+    if (found->len > 1)
+        return gr_fail(error, GR_ERROR_USAGE, "%s has %u columns called '%s'; choose from:%s",
+                       roster->path, found->len, name, list);
+    *chosen = first;
+    return true;
+}
+
+static char *list_numbers(const char *text)
+{
+    g_auto(GStrv) numbers = g_regex_split_simple("\\D+0*|^0+", text, 0, 0);
+    return g_strstrip(g_strjoinv(" ", numbers));
+}
+
+/* "Lab 2" is no place for the grades of lab3, even when the export has no other. */
+static bool has_other_number(const char *title, const char *const *slugs)
+{
+    g_autofree char *own = list_numbers(title);
+    bool differs = false;
+    for (; *own && *slugs; slugs++) {
+        g_autofree char *wanted = list_numbers(*slugs);
+        if (g_str_equal(own, wanted))
+            return false;
+        differs = differs || *wanted;
+    }
+    return differs;
 }
 
 /* In a list of the teacher's own, any other column may hold anything. */
@@ -276,12 +296,13 @@ static bool find_obvious(const GrRoster *roster, const GPtrArray *all, const cha
         if (!is_named && !candidate->refusal && awaits_grades(roster, candidate))
             g_ptr_array_add(found, candidate);
     }
-    if (found->len == 1 && !((const Candidate *)found->pdata[0])->refusal)
-        *chosen = found->pdata[0];
+    const Candidate *only = found->len == 1 ? found->pdata[0] : NULL;
+    if (only && !only->refusal && (is_named || !has_other_number(only->title, slugs)))
+        *chosen = only;
     if (*chosen || (roster->kind == GR_ROSTER_PLAIN && (!is_named || found->len == 1)))
         return true;
-    if (found->len == 1)
-        return find_named(roster, all, ((const Candidate *)found->pdata[0])->heading, error);
+    if (only && only->refusal)
+        return find_named(roster, all, only->heading, chosen, error);
     g_autofree char *list = list_headings(is_named ? found : all);
     return gr_fail(
         error, GR_ERROR_USAGE,
@@ -341,12 +362,14 @@ bool gr_column_choose(const GrRoster *roster, const GrColumnRequest *request, Gr
         if (*gr_sheet_text(roster->header, i))
             g_ptr_array_add(all, describe(roster, i));
     }
-    const Candidate *chosen = request->name ? find_named(roster, all, request->name, error) : NULL;
-    if (request->name ? !chosen : !find_obvious(roster, all, request->slugs, &chosen, error))
+    const Candidate *chosen = NULL;
+    const char *new_heading = request->name ? request->name : request->slugs[0];
+    if (request->name ? !find_named(roster, all, request->name, &chosen, error)
+                      : !find_obvious(roster, all, request->slugs, &chosen, error))
         return false;
 
     *column = (GrColumn){.index = chosen ? chosen->index : roster->header->cells->len,
-                         .heading = chosen ? chosen->heading : request->slugs[0],
+                         .heading = chosen ? chosen->heading : new_heading,
                          .is_new = !chosen,
                          .is_percentage = chosen && chosen->is_percentage,
                          .maximum = request->maximum,

@@ -38,6 +38,16 @@ static bool fits(const GrPerson *member, const GrPerson *listed, GrKey key)
            gr_names_share_a_word(member->name, listed->name);
 }
 
+/* A shared first name must not carry a participant number past the row with the whole name. */
+static bool is_named_elsewhere(const Matcher *matcher, const GrPerson *member,
+                               const GrStudent *student)
+{
+    g_autoptr(GPtrArray) namesakes = g_ptr_array_new();
+    if (member->name)
+        gr_roster_index_find(matcher->index, GR_KEY_NAME, member->name, false, namesakes);
+    return namesakes->len > 0 && !g_ptr_array_find(namesakes, student, NULL);
+}
+
 static void find_member(const Matcher *matcher, const GrPerson *member, Found *found)
 {
     for (GrKey key = 0; key <= GR_KEY_NAME; key++) {
@@ -49,7 +59,8 @@ static void find_member(const Matcher *matcher, const GrPerson *member, Found *f
         if (found->has_lost_zeros)
             gr_roster_index_find(matcher->index, key, text, true, found->students);
         GR_EACH (const GrStudent, student, found->students) {
-            if (fits(member, &student->person, key))
+            if (fits(member, &student->person, key) &&
+                (key != GR_KEY_PARTICIPANT_ID || !is_named_elsewhere(matcher, member, student)))
                 return;
             found->refused = student;
         }
@@ -217,6 +228,25 @@ static void withdraw(GrStudent *student, const GPtrArray *pairings)
     }
 }
 
+/* Brightspace's and Moodle's downloads hold nothing else that their gradebooks know. */
+static void advise_names(const GrRoster *roster, const GrClaim *claims, GrMatching *matching)
+{
+    GR_EACH (const GrStudent, student, roster->students) {
+        if (student->person.name)
+            return;
+    }
+    for (guint i = 0; i < matching->pairings->len; i++) {
+        const GrPairing *pairing = matching->pairings->pdata[i];
+        if (pairing->unmatched->len > 0 && claims[i].members && claims[i].members->len > 0) {
+            g_ptr_array_add(
+                matching->notes,
+                g_strdup(
+                    "the roster has no names to match the download by; export it again with first and last names"));
+            return;
+        }
+    }
+}
+
 static void pairing_free(void *data)
 {
     GrPairing *pairing = data;
@@ -251,6 +281,7 @@ GrMatching *gr_roster_match(const GrRoster *roster, const GrClaim *claims, size_
         else if (pairings && pairings->len > 1)
             withdraw(student, pairings);
     }
+    advise_names(roster, claims, matching);
     if (matcher.lost_zeros > 0)
         g_ptr_array_add(matching->notes,
                         g_strdup_printf("%u id%s matched only without leading zeros, which a "

@@ -185,3 +185,60 @@ def test_the_roster_is_never_replaced(gradus):
 def test_a_roster_among_the_submissions_is_no_student(gradus):
     done = grade(gradus, "username\nann\nbob\n", name="class/people.csv")
     assert "people" not in done.stdout and "passed over" not in done.stderr
+
+
+@pytest.mark.parametrize("bob, cause", [
+    ({"raybob_12_902_ANSWER.txt": FULL, "raybob_12_903_Answer.txt": FULL}, "found ANSWER.txt and Answer.txt"),
+    ({"raybob_12_902_answer-1.txt": FULL, "raybob_12_903_answer-2.txt": FULL}, "found answer-1.txt and answer-2.txt"),
+    ({"raybob_12_902_work.zip": "", "raybob_12_903_notes.c": ""}, "Found work.zip beside other files"),
+    ({"raybob_12_text.html": FULL}, "only text, a link or a comment"),
+    ({"raybob_12_link.html": ""}, "only text, a link or a comment"),
+])
+def test_work_that_needs_a_person_is_no_zero(gradus, bob, cause):
+    done = grade(gradus, CANVAS.format("", ""), work={"leeann_11_901_answer.txt": FULL, **bob}, status=3)
+    assert written(gradus) == CANVAS.format("20.00", "")
+    assert cause in done.stdout + done.stderr and cause in written(gradus, "index.html")
+
+
+def test_part_marks_beside_a_second_candidate_are_pointed_out(gradus):
+    work = {"raybob_12_902_answer.txt": THIRD, "raybob_12_903_answer-1.txt": FULL}
+    grade(gradus, CANVAS.format("", ""), work=work)
+    assert written(gradus) == CANVAS.format("", "6.67")
+    assert "Check that the right file was graded" in written(gradus, "index.html")
+
+
+def test_a_class_list_gains_the_named_column(gradus):
+    grade(gradus, "Username,Lab 2\nann,1\nbob,2\ncy,3\n", "--column", "=Resit")
+    assert written(gradus) == "Username,Lab 2,'=Resit\nann,1,3\nbob,2,1\ncy,3,\n"
+
+
+def test_an_export_gains_no_column(gradus):
+    assert "make it in the LMS" in grade(gradus, CANVAS, "--column", "Resit", status=2).stderr
+
+
+@pytest.mark.parametrize("title, status", [("Lab 2", 2), ("Lab 30", 2), ("Exercise 03", 0), ("Lists", 0)])
+def test_the_only_column_may_be_another_assignments(gradus, title, status):
+    export = f"Username,{title} [Total Pts: 6 Score] |9\nann,{{}}\n"
+    done = grade(gradus, export.format(1), status=status)
+    assert f"--column '{title} [" in done.stderr if status else written(gradus) == export.format("6.00")
+
+
+def test_a_participant_number_does_not_outweigh_a_name(gradus):
+    sheet = ("Identifier,Full name,Grade,Maximum Grade,Grade can be changed\n"
+             "Participant 31,Ann Wu,,10.00,Yes\nParticipant 32,Ann Lee,,10.00,Yes\n")
+    done = grade(gradus, sheet, work={"Ann Lee_31_assignsubmission_file/answer.txt": FULL})
+    assert written(gradus) == sheet and "unmatched" in done.stderr
+
+
+def test_an_export_without_names_gets_advice(gradus):
+    work = {"11-5 - Ann Lee - Oct 9, 2025 122 PM/answer.txt": FULL}
+    assert "with first and last names" in grade(gradus, BRIGHTSPACE.format("", ""), work=work).stderr
+    assert written(gradus) == BRIGHTSPACE.format("", "")
+
+
+def test_a_report_sent_after_the_code_is_no_zero(gradus):
+    export = "OrgDefinedId,First Name,Last Name,Lab 3 Points Grade\n#1,Ann,Lee,\n"
+    attempt = "11-5 - Ann Lee - Oct 9, 2025 "
+    work = {attempt + "122 PM/answer.txt": FULL, attempt + "123 PM/report.pdf": ""}
+    assert "may be in an earlier one" in grade(gradus, export, work=work, status=3).stderr
+    assert written(gradus) == export

@@ -42,8 +42,8 @@ def grade(gradus, files, *arguments, config=TESTS, form="zip", status=0):
     return {result["submission"]: result for result in results}
 
 
-def warnings(gradus, files, *arguments, config=TESTS):
-    return gradus.run("grade", "lab", "--class", lay_out(gradus, files, config), *arguments).stderr
+def warnings(gradus, files, *arguments, config=TESTS, status=0):
+    return gradus.run("grade", "lab", "--class", lay_out(gradus, files, config), *arguments, status=status).stderr
 
 
 def scores(results):
@@ -157,11 +157,11 @@ def test_canvas_groups_by_id(gradus):
         "leeann_1001_90001_main.sh": "sh lab_123_456_x.sh; sh 2_b.sh", "leeann_1001_90002_lab_123_456_x.sh": RIGHT,
         "leeann_1001_90003_2_b.sh": "", "leeann_1002_90004_main.sh": WRONG, "team_3_1003_90005_main.sh": RIGHT,
         "müller_zoë_LATE_1004_90006_main.sh": RIGHT, "team_4_1005_text.html": "<p>hi</p>",
-        "wucat_1006_link.html": "", "wucat_1006_90007_main.sh": RIGHT})
-    assert {name: (members(result)[0]["lms_id"], result["score"]) for name, result in results.items()} == {
+        "wucat_1006_link.html": "", "wucat_1006_90007_main.sh": RIGHT}, status=3)
+    assert {name: (members(result)[0]["lms_id"], scores(results)[name]) for name, result in results.items()} == {
         "leeann-1001": ("1001", 10), "leeann-1002": ("1002", 0), "team_3": ("1003", 10), "müller_zoë": ("1004", 10),
-        "team_4": ("1005", 0), "wucat": ("1006", 10)}
-    assert "A text entry" in said(results["team_4"]) and "A link entry" in said(results["wucat"])
+        "team_4": ("1005", None), "wucat": ("1006", 10)}
+    assert "only text" in results["team_4"]["error"] and "A link entry" in said(results["wucat"])
 
 
 @pytest.mark.parametrize("command, files, notice", [
@@ -218,12 +218,12 @@ def test_blackboard_attempts_and_mangled_names(gradus):
              second + ".txt": receipt("Ann Lee", "lee", [("main.sh", second + "_main.sh"), ("é.sh", "a1b2c3.sh")]),
              third + ".txt": receipt("Ann Lee", "lee"),
              other + ".txt": receipt("Bob Ray", "ray", comment="Original filename: main.sh\nFilename: a1b2c3.sh")}
-    results = grade(gradus, files, config=TESTS + LATE + TORONTO)
-    assert scores(results) == {"lee": 9, "ray": 0}
+    results = grade(gradus, files, config=TESTS + LATE + TORONTO, status=3)
+    assert scores(results) == {"lee": 9, "ray": None}
     assert results["lee"]["submitted_at"] == "2027-02-02T15:00:00Z"
     assert "Of 3 attempts, the latest with files" in said(results["lee"]) and "Gave é.sh" in said(results["lee"])
-    assert warnings(gradus, files).count("time zone") == 1
-    assert "time zone" not in warnings(gradus, files, config=TESTS + TORONTO)
+    assert warnings(gradus, files, status=3).count("time zone") == 1
+    assert "time zone" not in warnings(gradus, files, status=3, config=TESTS + TORONTO)
 
 
 @pytest.mark.parametrize("earlier, later, time", [

@@ -239,9 +239,9 @@ void gr_download_group(GPtrArray *pieces, GrOriginKind kind, GPtrArray *origins)
     g_autoptr(GPtrArray) own = g_ptr_array_new();
     for (guint i = 0; i < pieces->len; i++) {
         GrPiece *piece = pieces->pdata[i];
-        const GrPiece *next = i + 1 < pieces->len ? pieces->pdata[i + 1] : NULL;
         g_ptr_array_add(own, piece);
-        if (next && g_str_equal(next->owner, piece->owner))
+        if (i + 1 < pieces->len &&
+            g_str_equal(((GrPiece *)pieces->pdata[i + 1])->owner, piece->owner))
             continue;
         add_origin(origins, own, g_hash_table_contains(shared, piece->label), kind);
         g_ptr_array_set_size(own, 0);

@@ -11,7 +11,7 @@ ROWS = [
     ["cli"],
     ["web", "bridges"],
     ["course", "http"],
-    ["queue", "analysis"],
+    ["queue", "analysis", "export"],
     ["engine", "report", "environment"],
     ["formats"],
     ["runners", "intake", "roster"],

@@ -1,0 +1,114 @@
+/* `gradus export`: an assignment as a zip for somewhere else. */
+#include "base/error.h"
+#include "base/file.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "export/gradescope.h"
+#include "export/pack.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+typedef struct {
+    const char *name;
+    GrTree *(*gather)(const GrReadRequest *request, GrAssignment *assignment, GError **error);
+    char *(*advise)(const GrAssignment *assignment);
+} Target;
+
+static const Target targets[] = {
+    {"gradescope", gr_export_gradescope, gr_export_gradescope_advice},
+};
+
+static const Target *find_target(const char *name, GError **error)
+{
+    const char *names[G_N_ELEMENTS(targets) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++) {
+        if (g_str_equal(targets[i].name, name))
+            return &targets[i];
+        names[i] = targets[i].name;
+    }
+    g_autofree char *suggestion = gr_text_suggest(name, names);
+    gr_fail(error, GR_ERROR_USAGE, "cannot export to '%s' (%s)", name, suggestion);
+    return NULL;
+}
+
+static bool check_out(const char *out, const char *assignment, GError **error)
+{
+    g_autofree char *lower = g_ascii_strdown(out, -1);
+    if (!g_str_has_suffix(lower, ".zip"))
+        return gr_fail(error, GR_ERROR_USAGE, "--out must end in .zip, which '%s' does not", out);
+    struct stat old, input;
+    if (stat(out, &old) != 0)
+        return true;
+    if (!S_ISREG(old.st_mode))
+        return gr_fail(error, GR_ERROR_USAGE, "--out: %s is not a regular file", out);
+    if (stat(assignment, &input) != 0)
+        return true;
+    g_autofree char *parent = g_path_get_dirname(assignment);
+    g_autofree char *folder = realpath(S_ISDIR(input.st_mode) ? assignment : parent, NULL);
+    g_autofree char *real = realpath(out, NULL);
+    g_autofree char *out_parent = g_path_get_dirname(out);
+    g_autofree char *real_parent = realpath(out_parent, NULL);
+    /* Any file there might be one that the tests use. */
+    bool is_input = old.st_dev == input.st_dev && old.st_ino == input.st_ino;
+    if (folder && real && real_parent)
+        is_input |= gr_path_is_within(real, folder) || gr_path_is_within(real_parent, folder);
+    return !is_input ||
+           gr_fail(error, GR_ERROR_USAGE,
+                   "--out: %s lies among the assignment's files, so it is not replaced; "
+                   "delete it, or name another file",
+                   out);
+}
+
+static bool export(const Target *target, const GrReadRequest *request, const char *out,
+                   GError **error)
+{
+    g_autoptr(GrAssignment) assignment = gr_assignment_read(request, error);
+    g_autoptr(GrTree) files = assignment ? target->gather(request, assignment, error) : NULL;
+    g_autoptr(GBytes) zip = files ? gr_pack_zip(files, error) : NULL;
+    if (!zip || !gr_file_write(out, g_bytes_get_data(zip, NULL), g_bytes_get_size(zip), error))
+        return false;
+    GR_EACH (const char, warning, assignment->warnings)
+        gr_cli_tell("warning", warning);
+    g_autofree char *name = gr_text_line(out);
+    g_autofree char *advice = target->advise(assignment);
+    g_autofree char *text = g_strdup_printf("Wrote %s.\n%s", name, advice);
+    return gr_cli_print(text, error);
+}
+
+static GrExit run(GStrv arguments, GError **error)
+{
+    g_autofree char *out = NULL;
+    g_autofree char *slug = NULL;
+    g_autofree char *dialect = NULL;
+    const GOptionEntry flags[] = {
+        {"out", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&out, "The zip to write", "FILE"},
+        {"assignment", 0, 0, G_OPTION_ARG_FILENAME, (void *)&slug,
+         "Choose among a classroom's assignments", "SLUG"},
+        {"dialect", 0, 0, G_OPTION_ARG_FILENAME, (void *)&dialect, "Name the assignment's format",
+         "NAME"},
+        {NULL},
+    };
+    g_auto(GStrv) words = gr_cli_parse(&gr_cli_export, flags, arguments, error);
+    if (!words)
+        return GR_EXIT_WRONG_USE;
+    if (g_strv_length(words) != 2 || !*words[1] || !out) {
+        gr_fail(error, GR_ERROR_USAGE,
+                "name a target, an assignment and --out, as in 'gradus export gradescope lab1 "
+                "--out lab1.zip'");
+        return GR_EXIT_WRONG_USE;
+    }
+    const Target *target = find_target(words[0], error);
+    GrReadRequest request = {.path = words[1], .slug = slug, .dialect = dialect};
+    bool ok = target && check_out(out, request.path, error) && export(target, &request, out, error);
+    return ok ? GR_EXIT_OK : GR_EXIT_WRONG_USE;
+}
+
+const GrCliCommand gr_cli_export = {
+    .name = "export",
+    .arguments = "gradescope ASSIGNMENT --out FILE.zip",
+    .summary = "Pack an assignment as a Gradescope autograder",
+    .details = "Example:\n  gradus export gradescope lab1 --out lab1.zip",
+    .run = run,
+};

@@ -1,4 +1,5 @@
 /* `gradus export`: an assignment as a zip for somewhere else. */
+#include "base/archive.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/list.h"
@@ -52,7 +53,8 @@ static bool check_out(const char *out, const char *assignment, GError **error)
     g_autofree char *real_parent = realpath(out_parent, NULL);
     /* Any file there might be one that the tests use. */
     bool is_input = old.st_dev == input.st_dev && old.st_ino == input.st_ino;
-    if (folder && real && real_parent)
+    bool is_archive = S_ISREG(input.st_mode) && gr_archive_suffix_length(assignment) > 0;
+    if (!is_archive && folder && real && real_parent)
         is_input |= gr_path_is_within(real, folder) || gr_path_is_within(real_parent, folder);
     return !is_input ||
            gr_fail(error, GR_ERROR_USAGE,

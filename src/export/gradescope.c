@@ -63,8 +63,20 @@ static bool check_sources(const GrAssignment *assignment, GError **error)
                    "lead out of the folder with copies");
 }
 
+static bool fetches_go_modules(const GrNeeds *needs)
+{
+    if (!needs->go_mod)
+        return needs->go_modules && *needs->go_modules;
+    g_autofree char *absolute = g_build_filename("/", needs->go_mod, NULL);
+    g_autofree char *vendor = g_canonicalize_filename("../vendor", absolute);
+    return !gr_tree_find(needs->files, vendor + 1);
+}
+
 static bool check_portable(const GrAssignment *assignment, GError **error)
 {
+    if (fetches_go_modules(&assignment->needs))
+        return gr_fail(error, GR_ERROR_CONFIG,
+                       "the zip cannot install Go modules; run `go mod vendor` beside go.mod");
     if (assignment->tool_folders && *assignment->tool_folders)
         return gr_fail(error, GR_ERROR_CONFIG,
                        "the tests use the tools in %s, which Gradescope will not have; declare "

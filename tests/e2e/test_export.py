@@ -70,6 +70,7 @@ CASES = {
         "replacement_files/go.mod": "module add\n\ngo 1.18\n",
         "replacement_files/add_test.go":
             'package add\n\nimport "testing"\n\n' + GO_TEST % ("Two", 2, 4) + GO_TEST % ("Three", 3, 5),
+        "custom_setup.sh": "GO_VERSION=1.18\n",
         "custom_run_autograder.sh": "test -f /autograder/source/submission/add.go || exit\n",
     }, [], {"add.go": GO % "+"}, {"add.go": GO % "*"}, [5, 2]),
 }
@@ -186,7 +187,7 @@ def test_the_carried_gradus_loads_nothing_of_the_system(gradus):
 
 def test_setup_installs_what_is_needed_or_fails_loudly(gradus):
     """apt-get is a stand-in here, and the autograder under test only runs the exported setup.sh."""
-    export(gradus, {"gradus.yaml": "tests: [{name: t, run: iverilog x.v}]"})
+    export(gradus, {"gradus.yaml": "tests: [{name: t, run: absent-tool}]\nenvironment: {apt: [absent-package]}"})
     with zipfile.ZipFile(gradus.folder / "lab.zip") as exported:
         files = {name: exported.read(name) for name in exported.namelist() if not name.endswith("/")}
     files["bin/apt-get"] = '#!/bin/sh\necho "apt-get $*"\n'
@@ -196,7 +197,7 @@ def test_setup_installs_what_is_needed_or_fails_loudly(gradus):
         python3 -c 'import json; print(json.dumps({"score": 0, "output": open("log").read()}))' > results/results.json
     """
     log = json.dumps(gradus.grade(files, RIGHT))
-    for words in ["apt-get install -y --no-install-recommends iverilog", "the tests need 'iverilog'", "status 1",
+    for words in ["apt-get install -y --no-install-recommends absent-package", "the tests need 'absent-tool'", "status 1",
                   "(student)", "cannot start"]:
         assert words in log
 
@@ -240,7 +241,8 @@ def test_wrong_flags_grade_nothing(gradus, flags, words):
 
 def test_an_extension_in_the_metadata_counts(gradus):
     metadata = {
-        "created_at": "2027-03-05T09:00:00.000000-08:00", "assignment": {"due_date": "2027-03-01T10:00:00.000000-08:00"},
+        "created_at": "2027-03-05T09:00:00.000000-08:00",
+        "assignment": {"due_date": "2027-03-01T10:00:00.000000-08:00"},
         "users": [{"assignment": {"due_date": "2027-03-04T10:00:00.000000-08:00"}}, {"assignment": None}],
         "previous_submissions": [{"results": {"output": "\0" + "x" * 9_000_000}}],
     }
@@ -252,9 +254,10 @@ def test_a_kernel_without_openat2_follows_no_link(gradus):
     library = ctypes.CDLL("libseccomp.so.2")
     library.seccomp_init.restype = ctypes.c_void_p
     rules = ctypes.c_void_p(library.seccomp_init(0x7FFF0000))
-    assert library.seccomp_rule_add(rules, 0x50000 | errno.ENOSYS, library.seccomp_syscall_resolve_name(b"openat2"), 0) == 0
+    call = library.seccomp_syscall_resolve_name(b"openat2")
+    assert library.seccomp_rule_add(rules, 0x50000 | errno.ENOSYS, call, 0) == 0
     runs = ["echo 1 > a/out", "echo 1 > b; ln -s ../b a/out", "mv a b; ln -s b a; echo 1 > a/out"]
-    tests = [{"name": run, "run": run, "expect_files": {"a/out": "1"}} for run in runs]
+    tests = [{"name": run, "run": run, "creates": {"a/out": "1"}} for run in runs]
     result = gradus.grade({"gradus.yaml": json.dumps({"tests": tests})}, {"a/file": ""}, "--no-sandbox",
                           preexec_fn=lambda: library.seccomp_load(rules))
     assert [test["status"] for test in result["tests"]] == ["pass", "fail", "fail"]

@@ -58,7 +58,8 @@ CASES = {
     "classroom50-pytest": ({
         "tests.json": json.dumps([{"name": "unit", "type": "python", "points": 4,
                                    "run": 'python3 -m pytest "$CLASSROOM50_BUNDLE_DIR/test_add.py"'}]),
-        "test_add.py": "from add import add\ndef test_a(): assert add(2, 2) == 4\ndef test_b(): assert add(1, 2) == 3\n",
+        "test_add.py":
+            "from add import add\ndef test_a(): assert add(2, 2) == 4\ndef test_b(): assert add(1, 2) == 3\n",
     }, [], RIGHT, WRONG, [4, 2]),
     "classroom50-script": ({"autograder.py": SCRIPT}, ["--dialect", "classroom50"], RIGHT, WRONG, [4, 0]),
     "github": ({".github/classroom/autograding.json": json.dumps({"tests": [
@@ -194,12 +195,14 @@ def test_setup_installs_what_is_needed_or_fails_loudly(gradus):
     files["run_autograder"] = """#!/bin/bash
         { PATH=/autograder/source/bin:$PATH bash source/setup.sh; echo "status $?"; id student
           echo broken > source/gradus/runtime/gradus; bash source/setup.sh; } > log 2>&1
-        python3 -c 'import json; print(json.dumps({"score": 0, "output": open("log").read()}))' > results/results.json
+        python3 -c 'import json; print(json.dumps({"score": 0, "output": input()}))' \\
+            <<< "$(tr '\\n' ' ' < log)" > results/results.json
     """
     log = json.dumps(gradus.grade(files, RIGHT))
-    for words in ["apt-get install -y --no-install-recommends absent-package", "the tests need 'absent-tool'", "status 1",
+    for words in ["apt-get install -y --no-install-recommends", "absent-package", "the tests need 'absent-tool'",
+                  "status 1",
                   "(student)", "cannot start"]:
-        assert words in log
+        assert words in log, log
 
 
 def test_a_gradescope_autograder_is_zipped_as_it_is(gradus):

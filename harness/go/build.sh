@@ -3,7 +3,7 @@
 # Builds one package's tests. Stdout holds notices; Go's own words go to stderr. The exit statuses
 # are those of src/runners/go_judge.c.
 folder=$1 binary=$GRADUS_GO_STATE/$2 canary=$3 proof=$4 race=${5-}
-NO_FOLDER=71 NO_TESTS=72 GO_TOO_OLD=73 NO_MODULE=74 NO_CACHE=75
+NO_FOLDER=71 NO_TESTS=72 GO_TOO_OLD=73 NO_MODULE=74 NO_CACHE=75 EMBEDS_TESTS=76
 # shellcheck source=harness/go/common.sh
 . "$GRADUS_GO/common.sh"
 
@@ -63,6 +63,16 @@ func $canary(t *gradustesting.T) {
 END
 }
 
+# Whether code that the tests link would carry their sources, which it could then print. The tests
+# themselves may embed what they like.
+embeds_tests() {
+    grep -rqsF --include='*.go' go:embed "$top" || return 1
+    go list ${race:+"$race"} -e -test -deps -f '{{if not .Standard}}{{.Dir}}{{end}}' . 2>/dev/null |
+        sort -u | tr '\n' '\0' |
+        xargs -0r go list ${race:+"$race"} -e -f '{{join .EmbedFiles "\n"}}' 2>/dev/null |
+        grep -q '_test\.go$'
+}
+
 top=$PWD
 link_cache || exit $NO_CACHE
 cd "./$folder" 2>/dev/null || exit $NO_FOLDER
@@ -71,6 +81,7 @@ go_mod=$(find_go_mod "$top")
 [ -n "$go_mod" ] || [ "$(go env GO111MODULE)" = off ] || [ "$(go env GO111MODULE)" = auto ] ||
     exit $NO_MODULE
 cat "$GRADUS_GO_STATE/too-old" 2>/dev/null
+! embeds_tests || exit $EMBEDS_TESTS
 
 facts=$(go list ${race:+"$race"} -e -find -f '{{if or .TestGoFiles .XTestGoFiles}}{{.Name}}
 {{if and .Module (or .GoFiles .CgoFiles)}}{{.ImportPath}}{{end}}{{end}}' . 2>/dev/null)

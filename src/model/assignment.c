@@ -116,3 +116,13 @@ const GrUnit *gr_assignment_unit_of(const GrAssignment *assignment, const GrStep
     }
     return NULL;
 }
+
+GrVisibility gr_assignment_audience_of(const GrAssignment *assignment, const GrStep *step)
+{
+    GrVisibility widest = GR_HIDDEN;
+    GR_EACH (const GrUnit, unit, assignment->units) {
+        if (g_ptr_array_find(unit->step->needs, step, NULL))
+            widest = MIN(widest, unit->visibility);
+    }
+    return widest;
+}

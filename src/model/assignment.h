@@ -143,3 +143,5 @@ void gr_assignment_set_sources(GrAssignment *assignment, const char *folder, con
 
 /* The unit that scores `step`, or NULL. */
 const GrUnit *gr_assignment_unit_of(const GrAssignment *assignment, const GrStep *step);
+/* The widest visibility among the units that need `step`. */
+GrVisibility gr_assignment_audience_of(const GrAssignment *assignment, const GrStep *step);

@@ -21,6 +21,7 @@ enum {
     GO_TOO_OLD,
     NO_MODULE,
     NO_CACHE,
+    EMBEDS_TESTS,
 };
 
 #define ENDED_EARLY                                                                                \
@@ -51,6 +52,9 @@ static char *describe_build(const GrStep *step, const GrRun *run)
         return g_strdup_printf("No test matched: `%s` found no test files.", step->name);
     if (code == NO_MODULE)
         return g_strdup("Your submission has no go.mod, so Go cannot build it.");
+    if (code == EMBEDS_TESTS)
+        return g_strdup("A //go:embed line in your code takes in a _test.go file, which is not "
+                        "allowed. Name only the files that your program needs.");
     g_autofree char *log = text_of(run->err);
     g_autofree char *first = find(log, "^(?:\\./)?([^#\\s].{0,300})", "\\1");
     if (gr_run_met_limit(run) || !first)
@@ -67,7 +71,11 @@ static bool judge_build(const GrJudgeInput *input, GrOutcome *outcome, GError **
     if (run->end == GR_END_EXITED && run->code == NO_CACHE)
         return gr_fail(error, GR_ERROR_MACHINE, "Go's build cache cannot be read in the sandbox");
     if (run->end == GR_END_EXITED && run->code == GO_TOO_OLD) {
-        g_autofree char *cause = describe_build(input->step, run);
+        /* Students read this too. */
+        g_autofree char *cause =
+            gr_assignment_audience_of(input->assignment, input->step) == GR_VISIBLE
+                ? describe_build(input->step, run)
+                : g_strdup("");
         g_autofree char *line = gr_text_line(cause);
         return gr_fail(error, GR_ERROR_TOOLCHAIN,
                        "%s That may be why the build failed; pass a newer Go's folder with --path. "

@@ -86,6 +86,24 @@ static void add_notice_once(GrResult *result, const GrNotice *notice, bool staff
     gr_notices_add(result->notices, "%s", notice->text)->staff_only = staff_only;
 }
 
+/* Go compiles the tests with the code, so its messages are as secret as those tests. */
+static void add_failure(GrResult *result, const GrAssignment *assignment, const GrStep *step,
+                        GrFeedback feedback)
+{
+    bool holds_tests = step->runner == GR_RUNNER_GO_BUILD || step->runner == GR_RUNNER_GO_CANARY;
+    GrVisibility audience = holds_tests ? gr_assignment_audience_of(assignment, step) : GR_VISIBLE;
+    GPtrArray *details = result->feedback.details;
+    guint first = details->len;
+    if (audience != GR_VISIBLE)
+        feedback.summary = NULL;
+    gr_feedback_merge(&result->feedback, &feedback);
+    for (guint i = first; i < details->len; i++) {
+        GrDetail *detail = details->pdata[i];
+        detail->visibility = MAX(detail->visibility, audience);
+        detail->staff_only |= audience == GR_HIDDEN;
+    }
+}
+
 /* What steps say beyond their rows: notices, trust, and the failure of a step that has no row. */
 static void add_steps(GrResult *result, const GrAssignment *assignment, GHashTable *outcomes)
 {
@@ -102,7 +120,7 @@ static void add_steps(GrResult *result, const GrAssignment *assignment, GHashTab
                 add_notice_once(result, notice,
                                 notice->staff_only || (unit && unit->visibility != GR_VISIBLE));
             if (!unit && has_failed)
-                gr_feedback_merge(&result->feedback, &outcome->feedback);
+                add_failure(result, assignment, step, outcome->feedback);
         }
     }
 }

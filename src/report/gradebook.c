@@ -21,6 +21,8 @@ typedef enum {
     EXCUSED,
     ABOVE_MAXIMUM,
     UNSCALABLE,
+    UNSCALED,
+    LOWER_MAXIMUM,
     COMMENTED,
     WITHHELD,
     REMARK_COUNT,
@@ -31,6 +33,8 @@ static const char *const remarks[] = {
     [EXCUSED] = "excused students, left so although they submitted",
     [ABOVE_MAXIMUM] = "grades above the column's maximum, which the LMS may cap or refuse",
     [UNSCALABLE] = "results out of 0 points, which cannot be scaled and are left out",
+    [UNSCALED] = "grades entered as raw points, as the grading script reports no maximum",
+    [LOWER_MAXIMUM] = "results scaled by the class's highest maximum, as their own is lower",
     [COMMENTED] = "feedback comments that replace a different one in the export",
     [WITHHELD] = "grades short of full marks, left out because declared packages are missing",
 };
@@ -38,9 +42,10 @@ static const char *const remarks[] = {
 /* What is to go into one student's row. */
 typedef struct {
     const GrSheetRow *row;
-    double grade;
+    double score, max_score;
+    double earned;        /* before adjustments */
     const char *feedback; /* or NULL */
-    bool has_full_marks;
+    bool is_reported;     /* by a script, whose maximum shrinks when some tests never start */
 } Entry;
 
 struct GrGradebook {
@@ -49,6 +54,7 @@ struct GrGradebook {
     GrColumn column;
     guint added, filled, counts[REMARK_COUNT];
     bool keeps_only_full_marks;
+    double highest_maximum;
     GArray *entries; /* Entry */
     GArray *edits;   /* GrSheetEdit */
     GStringChunk *texts;
@@ -86,11 +92,10 @@ static void set_cell(GrGradebook *gradebook, const GrSheetRow *row, guint column
 }
 
 /* Two decimals with halves away from zero, even a half that binary arithmetic left a hair short. */
-static double scale(const GrColumn *column, const GrResult *result)
+static double scale(const GrColumn *column, double score, double max_score)
 {
-    double value = column->maximum > 0 && result->max_score > 0
-                       ? result->score / result->max_score * column->maximum
-                       : result->score;
+    double value =
+        column->maximum > 0 && max_score > 0 ? score / max_score * column->maximum : score;
     return round(value * 100 + copysign(1e-7, value)) / 100 + 0.0;
 }
 
@@ -139,14 +144,14 @@ static void add_entry(GrGradebook *gradebook, const GrSheetRow *row, const GrRes
     const GrColumn *column = &gradebook->column;
     const GrRoster *roster = gradebook->roster;
     bool is_excused = is_one_of(gr_sheet_text(row, column->index), excuses);
-    /* Work that ran out of time before its maximum was known has 0 of any maximum. */
-    bool is_overrun = result->score == 0 && gr_result_count_status(result, GR_STATUS_TIMEOUT) > 0;
-    if (is_excused || (column->maximum > 0 && result->max_score <= 0 && !is_overrun)) {
+    bool is_reported = result->trust == GR_TRUST_TRUSTED;
+    gradebook->highest_maximum = MAX(gradebook->highest_maximum, result->max_score);
+    if (is_excused || (column->maximum > 0 && result->max_score <= 0 && !is_reported)) {
         gradebook->counts[is_excused ? EXCUSED : UNSCALABLE]++;
         return;
     }
-    Entry entry = {row, scale(column, result),
-                   .has_full_marks = gr_result_share_earned(result) > 1 - 1e-9};
+    Entry entry = {row, result->score, result->max_score,
+                   gr_result_share_earned(result) * result->max_score, .is_reported = is_reported};
     if (roster->kind == GR_ROSTER_WORKSHEET &&
         roster->columns[GR_FIELD_FEEDBACK] != GR_ROSTER_NO_COLUMN) {
         g_autofree char *feedback = spell_feedback(result);
@@ -158,17 +163,23 @@ static void add_entry(GrGradebook *gradebook, const GrSheetRow *row, const GrRes
 static void fill_row(GrGradebook *gradebook, const Entry *entry)
 {
     static const char *const blanks[] = {"", "na", "needsgrading", "inprogress", NULL};
-    if (gradebook->keeps_only_full_marks && !entry->has_full_marks) {
+    double max_score = entry->is_reported ? gradebook->highest_maximum : entry->max_score;
+    bool has_full_marks = max_score > 0 && entry->earned / max_score > 1 - 1e-9;
+    if (gradebook->keeps_only_full_marks && !has_full_marks) {
         gradebook->counts[WITHHELD]++;
         return;
     }
     const GrColumn *column = &gradebook->column;
     const char *old = gr_sheet_text(entry->row, column->index);
-    g_autofree char *text = spell_grade(gradebook, entry->grade);
+    double grade = scale(column, entry->score, max_score);
+    g_autofree char *text = spell_grade(gradebook, grade);
     set_cell(gradebook, entry->row, column->index, text);
     gradebook->filled++;
-    gradebook->counts[REPLACED] += !is_one_of(old, blanks) && gr_grade_parse(old) != entry->grade;
-    gradebook->counts[ABOVE_MAXIMUM] += column->maximum > 0 && entry->grade > column->maximum;
+    gradebook->counts[REPLACED] += !is_one_of(old, blanks) && gr_grade_parse(old) != grade;
+    gradebook->counts[ABOVE_MAXIMUM] += column->maximum > 0 && grade > column->maximum;
+    gradebook->counts[UNSCALED] += column->maximum > 0 && max_score <= 0;
+    gradebook->counts[LOWER_MAXIMUM] +=
+        column->maximum > 0 && entry->score != 0 && entry->max_score < max_score - 1e-9;
     if (!entry->feedback)
         return;
 

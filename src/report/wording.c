@@ -63,6 +63,8 @@ char *gr_say_score(const GrResult *result)
 {
     if (!gr_result_has_total(result))
         return g_strdup(result->error ? "not graded" : "not shown");
+    if (result->max_score == 0 && result->score != 0)
+        return gr_text_number(result->score, POINT_DECIMALS);
     return gr_say_points(result->score, result->max_score);
 }
 

@@ -16,7 +16,8 @@ static json_t *as_list(GStrv texts)
 static GBytes *describe(const GrNeeds *needs)
 {
     g_autoptr(json_t) declared = json_pack(
-        "{ss? ss? so so so so so}", "go_version", needs->go_version, "go_mod", needs->go_mod, "apt",
+        "{ss? ss? so so so so so}", "go_version",
+        needs->go_version_is_default ? NULL : needs->go_version, "go_mod", needs->go_mod, "apt",
         as_list(needs->apt), "pip", as_list(needs->pip), "pip_files", as_list(needs->pip_files),
         "go_modules", as_list(needs->go_modules), "scripts", as_list(needs->scripts));
     g_autofree char *text = json_dumps(declared, JSON_ENSURE_ASCII);

@@ -5,8 +5,9 @@
 
 /* All zeros declares nothing; each field may be NULL or empty. */
 typedef struct {
-    char *go_version; /* the oldest that will do, such as "1.22" or "1.22.3" */
-    GStrv apt;        /* package names */
+    char *go_version;           /* the oldest that will do, such as "1.22" or "1.22.3" */
+    bool go_version_is_default; /* the format's, so the teacher declared nothing */
+    GStrv apt;                  /* package names */
     GStrv pip;        /* specifiers such as "numpy>=1.24", or paths of wheels in `files` */
     GStrv pip_files;  /* paths of requirement files in `files` */
     GStrv go_modules; /* as in "example.com/m@v1.2.3" */

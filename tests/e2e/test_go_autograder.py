@@ -194,3 +194,47 @@ def test_an_unwritable_cache_folder_still_grades(gradus):
     blocked = gradus.write("home", {"file": ""}) / "file"
     result = gradus.grade(assignment(named("TestTwice")), {"lab.go": SOURCE}, env={"XDG_CACHE_HOME": str(blocked)})
     assert scores(result) == [1]
+
+
+@pytest.mark.parametrize("version, status", [("1.19", 0), ("1.99", 3)])
+@pytest.mark.parametrize("visibility, is_shown", [("visible", True), ("after_due_date", False), ("hidden", False)])
+def test_build_messages_are_as_secret_as_their_tests(grade, visibility, is_shown, version, status):
+    files = {"replacement_files/go.mod": f"module lab\ngo {version}\n",
+             "replacement_files/exam/a_test.go": "package exam\nvar _ = Secret\n"}
+    teacher = assignment([{"name": "TestTwice"}, {"name": "TestA", "folder": "exam", "visibility": visibility}],
+                         files=files)
+    assert ("Secret" in json.dumps(grade(teacher, "--student-view", status=status))) == is_shown
+    assert status or "Secret" in grade(teacher)["tests"][1]["output"]
+
+
+@pytest.mark.parametrize("pattern, score", [("lab_test.go", 0), ("*", 0), ("go.mod", 1)])
+def test_only_tests_may_embed_their_sources(grade, pattern, score):
+    source = f'package lab\nimport "embed"\n//go:embed {pattern}\nvar Files embed.FS\n'
+    body = "//go:embed lab_test.go\nvar own embed.FS\nfunc TestA(t *testing.T) {}\n"
+    [test] = grade(assignment(named("TestA"), body, ["embed"]), source=source)["tests"]
+    assert test["score"] == score and ("//go:embed" in test["output"]) == (score == 0)
+
+
+def test_scripts_saved_on_windows_work_and_test_data_keeps_its_bytes(grade):
+    files = {"custom_run_autograder.sh": "\ufeffexport WORD=yes\r\nsource/make.sh\r\n",
+             "make.sh": "#!/bin/sh\r\ntouch source/submission/made\r\n", "required_files.txt": "made",
+             "replacement_files/in.sh": "a\r\n"}
+    body = """func TestA(t *testing.T) {
+        if data, _ := os.ReadFile("in.sh"); len(data) != 3 || os.Getenv("WORD") != "yes" { t.Fail() }
+    }"""
+    assert scores(grade(assignment(named("TestA"), body, ["os"], files))) == [1]
+
+
+@pytest.mark.parametrize("time, penalty", [("01T00:00:59", 0), ("01T00:01:00", 0.1), ("02T00:00:59", 0.1),
+                                           ("07T00:01:00", 6.4), ("08T00:01:00", 10)])
+def test_results_json_has_the_penalty_first_and_the_message_as_written(gradus, cache, time, penalty):
+    message = 'See <a href="https://example.invalid">this</a>\n\n\tThanks'
+    teacher = assignment([{"name": "TestTwice", "points": 10}], score_message=message)
+    done = gradus.run("grade", gradus.write("a", teacher), gradus.write("s", {"lab.go": SOURCE}),
+                      "--format", "gradescope", "--due", "2026-03-01T00:00:00Z",
+                      "--submitted-at", f"2026-03-{time}Z", env={"XDG_CACHE_HOME": str(cache)})
+    results = json.loads(done.stdout)
+    late, test = results.pop("tests")
+    assert results == {"output": message + "\n"} and test["score"] == 10
+    assert [late[key] for key in ("name", "number", "score", "max_score", "visibility")] == [
+        "Late penalty", "0", -penalty, 0, "visible"]

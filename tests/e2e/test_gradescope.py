@@ -259,3 +259,40 @@ def test_members_of_a_group_are_in_the_metadata(gradus):
     assert [(u["name"], u["email"], u["sid"]) for u in data["users"]] == [
         ("Ann", "a@example.org", "01"), ("Bob", "b@example.org", None)]
     assert (data["assignment"]["group_size"], data["created_at"]) == (2, "2026-04-26T17:34:00.000000+00:00")
+
+
+@pytest.mark.parametrize("ann, bob, grades, note", [
+    ({"score": 7.5}, {"score": 0}, [7.5, 0], "reports no maximum: 2"),
+    ({"tests": [{"score": 2, "max_score": 2}]}, {"tests": [{"score": 4, "max_score": 5}]}, [4, 8], "is lower: 1"),
+    ({"score": 1}, {"tests": [{"score": 5, "max_score": 5}]}, [2, 10], "is lower: 1"),
+])
+def test_a_gradebook_has_one_maximum_for_the_class(gradus, ann, bob, grades, note):
+    gradus.write("class", {"ann/report": json.dumps(ann), "bob/report": json.dumps(bob)})
+    (gradus.folder / "canvas.csv").write_text(
+        "Student,ID,SIS User ID,SIS Login ID,Section,hw (7)\n    Points Possible,,,,,10\n"
+        "Ann,1,,ann,A,\nBob,2,,bob,A,\n")
+    gradus.write("hw", script("cp submission/report results/results.json"))
+    done = gradus.run("grade", "hw", "--class", "class", "--roster", "canvas.csv", "--out", "out")
+    lines = (gradus.folder / "out/gradebook.csv").read_text().splitlines()
+    assert [float(line.split(",")[-1]) for line in lines[2:]] == grades and note in done.stderr
+
+
+def test_a_score_with_no_maximum_is_shown_alone(gradus):
+    assert "Score: 7.5\n" in written(gradus, canned({"score": 7.5}))
+
+
+def test_printing_more_than_the_disk_holds_costs_no_grade(gradus):
+    flood = ("for _ in {1..6}; do yes | head -c 20M\n"
+             "while [ $(stat -c %s results/stdout) -gt 17000000 ]; do sleep 0.05; done; done\n")
+    assert gradus.grade(script(flood + ONE_POINT), WORK, "--limit", "disk=64M", "--limit", "time=30s")["score"] == 1
+
+
+@pytest.mark.parametrize("code, is_named", [("import os, absent_kit", True), ("from absent_kit.a import b", True),
+                                            ("print(\"No module named 'absent_kit'\")", False)])
+def test_a_missing_import_is_named_if_it_is_the_teachers(gradus, code, is_named):
+    result = gradus.grade({"run_autograder": f"#!/usr/bin/env python3\n{code}\n"}, WORK, status=3)
+    assert ("no module 'absent_kit'" in result["error"]) == is_named
+
+
+def test_a_huge_integer_costs_no_grade(gradus):
+    assert gradus.grade(canned({"score": 3, "leaderboard": [{"name": "n", "value": 10 ** 25}]}), WORK)["score"] == 3

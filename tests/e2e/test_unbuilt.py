@@ -114,7 +114,7 @@ def test_a_wrong_declaration_is_refused(gradus, environment, words):
 
 @pytest.mark.parametrize("setup, words", [
     ("#!/bin/bash\nexport GO_VERSION=1.16.99\n", None), ("GO_VERSION=1.99.0\n", "lacks: Go 1.99.0."),
-    ("GO_VERSION=1.16\napt-get install -y absent-one\n", "lacks: absent-one.")])
+    ("# Nothing to install.\n", None), ("GO_VERSION=1.16\napt-get install -y absent-one\n", "lacks: absent-one.")])
 def test_a_go_version_needs_a_build_only_when_it_is_newer(gradus, setup, words):
     config = json.dumps({"tests": [{"name": "TestA", "points": 1}]})
     stderr = grade(gradus, {"autograder.config.json": config, "custom_setup.sh": setup})[1]

@@ -22,14 +22,12 @@ static void note_rate(const json_t *settings, const GrSubmission *submission, Gr
                        made, minutes, gr_text_plural(minutes), allowed);
 }
 
-/* Notices are single lines, and reach every writer. */
+/* It is the top-level output, and so has the platform's default format. */
 static void add_message(const char *message, GrResult *result)
 {
-    g_auto(GStrv) lines = g_strsplit_set(message, "\r\n", -1);
-    for (char **line = lines; *line; line++) {
-        if (**line)
-            gr_notices_add(result->notices, "%s", g_strdelimit(*line, "\t", ' '));
-    }
+    g_autofree char *text = g_strconcat(message, "\n", NULL);
+    if (*message)
+        gr_feedback_add_formatted(&result->feedback, "Message", text, GR_FORMAT_HTML_LINES);
 }
 
 void gr_go_autograder_finish(const GrAssignment *assignment, const GrSubmission *submission,

@@ -5,6 +5,7 @@
 #include "formats/go_autograder/config.h"
 #include "formats/go_autograder/workspace.h"
 #include "formats/gradescope/gradescope.h"
+#include "formats/gradescope/scripts.h"
 #include "runners/go.h"
 
 #include <string.h>
@@ -162,6 +163,7 @@ static bool read_needs(GrNeeds *needs, GrTree *source, GError **error)
     g_auto(GStrv) parts = g_regex_split(setting, text, 0);
     guint count = g_strv_length(parts);
     needs->go_version = g_strdup(count > 2 ? parts[count - 2] : DEFAULT_GO_VERSION);
+    needs->go_version_is_default = count <= 2;
     g_autofree char *rest = g_regex_replace_literal(setting, text, -1, 0, "", 0, NULL);
     if (g_regex_match_simple("^[ \\t]*[^#\\s]", rest, G_REGEX_RAW | G_REGEX_MULTILINE, 0))
         needs->scripts = g_strdupv((char *[]){SETUP_SCRIPT, NULL});
@@ -172,6 +174,17 @@ static bool read_needs(GrNeeds *needs, GrTree *source, GError **error)
     return true;
 }
 
+/* The replacement files may be test data, whose bytes must stay. */
+static bool repair_scripts(GrTree *source, GError **error)
+{
+    g_autoptr(GrTree) own = gr_tree_copy(source);
+    gr_tree_remove(own, "replacement_files");
+    if (!gr_scripts_make_runnable(own, error))
+        return false;
+    gr_tree_overlay(source, NULL, own);
+    return true;
+}
+
 static GrAssignment *read_assignment(const GrReadRequest *request, GError **error)
 {
     g_autoptr(GrTree) source = gr_gradescope_read_files(request, error);
@@ -179,6 +192,8 @@ static GrAssignment *read_assignment(const GrReadRequest *request, GError **erro
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(ignored); i++)
         gr_tree_remove(source, ignored[i]);
+    if (!repair_scripts(source, error))
+        return NULL;
     g_autofree char *title = gr_gradescope_title(request->path);
     g_autoptr(GrAssignment) assignment = gr_assignment_new(title, NAME);
     gr_assignment_set_sources(assignment, title, source, NULL);

@@ -8,6 +8,9 @@
 
 #define LOG "results/stdout"
 
+/* A student's endless printing must not fill the disk, which would end the whole run. */
+#define TRIM_LOG "while :; do sleep 0.1; find " LOG " -size +16M -exec truncate -s 1M {} +; done"
+
 enum {
     TIME_MS = 10 * 60 * 1000,
     MAX_CAPTURE_BYTES = 64 * 1024 * 1024,
@@ -42,6 +45,19 @@ static GrResult *score_overrun(const GrAssignment *assignment, const GrSubmissio
     return result;
 }
 
+/* Students can write to the log and read this, so it names only what the teacher's files import. */
+static void blame_import(const GrTree *source, GBytes *log, GError **error)
+{
+    g_autofree char *module = log ? gr_scripts_find_failed_import(source, log) : NULL;
+    if (!module)
+        return;
+    g_clear_error(error);
+    gr_fail(error, GR_ERROR_INPUT,
+            "Python found no module '%s'. Unless students submit it, install it in setup.sh and "
+            "run `gradus env build`.",
+            module);
+}
+
 static GrResult *read_report(const GrAssignment *assignment, const GrSubmission *submission,
                              const GrObservation *observation, GError **error)
 {
@@ -53,8 +69,11 @@ static GrResult *read_report(const GrAssignment *assignment, const GrSubmission 
         gr_fail(error, GR_ERROR_INPUT, "it was stopped at a limit");
     else
         result = read_results(assignment, submission, observation, error);
+    const GrCapture *log = g_hash_table_lookup(observation->captures, LOG);
     if (result)
-        gr_gradescope_add_log(result, g_hash_table_lookup(observation->captures, LOG));
+        gr_gradescope_add_log(result, log);
+    else
+        blame_import(assignment->needs.files, log->content, error);
     return result;
 }
 
@@ -101,9 +120,9 @@ static void add_script(GrAssignment *assignment, GrPhase *phase)
 {
     /* To a file, so that a child left in the background holds no pipe open. Bash runs a script that
      * has no #! line itself. */
-    GrStep *step =
-        add_root_step(phase, GR_GRADESCOPE_SCRIPT,
-                      "bash -c " GR_GRADESCOPE_ROOT "/" GR_GRADESCOPE_SCRIPT " >>" LOG " 2>&1");
+    GrStep *step = add_root_step(phase, GR_GRADESCOPE_SCRIPT,
+                                 "(" TRIM_LOG ") >/dev/null 2>&1 & bash -c " GR_GRADESCOPE_ROOT
+                                 "/" GR_GRADESCOPE_SCRIPT " >>" LOG " 2>&1; kill $!");
     step->runner = GR_RUNNER_SCRIPT;
     step->limits.time_ms = TIME_MS;
     step->limits.output_bytes = MAX_CAPTURE_BYTES;

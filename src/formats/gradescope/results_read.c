@@ -66,6 +66,9 @@ static GrConfig *parse(GBytes *bytes, GError **error)
 {
     g_autofree char *text = repair(bytes);
     g_autoptr(json_t) root = json_loads(text, 0, NULL);
+    /* JSON allows integers beyond 64 bits. */
+    if (!root)
+        root = json_loads(text, JSON_DECODE_INT_AS_REAL, NULL);
     const json_t *tests = json_object_get(root, "tests");
     size_t share = MAX_ALL_OUTPUT_BYTES / MAX(json_array_size(tests), 1);
     for (size_t i = 0; i < json_array_size(tests); i++)

@@ -1,11 +1,13 @@
 #include "formats/gradescope/scripts.h"
 
 #include "base/list.h"
+#include "base/text.h"
 
 #include <string.h>
 
 enum {
-    MAX_SCRIPT_BYTES = 1048576
+    MAX_SCRIPT_BYTES = 1048576,
+    MAX_LOG_LINES = 1000,
 };
 
 #define ADDS_ACCOUNT "(?<![\\w-])(?:adduser|useradd)[ \\t]+([^;&|<>\\n]*)"
@@ -169,4 +171,23 @@ char *gr_scripts_find_user_change(const GrTree *source)
         found = find_change_in(entry, accounts->len > 0 || strstr(code, name));
     }
     return found;
+}
+
+char *gr_scripts_find_failed_import(const GrTree *source, GBytes *log)
+{
+    g_autofree char *text = gr_text_excerpt(log, MAX_LOG_LINES, MAX_SCRIPT_BYTES);
+    g_autoptr(GMatchInfo) match = search("No module named '?([A-Za-z_]\\w{0,99})", text);
+    if (!g_match_info_matches(match))
+        return NULL;
+    g_autofree char *module = g_match_info_fetch(match, 1);
+    g_autofree char *use =
+        g_strdup_printf("(?<!\\S)(?:from|import(?: +[\\w.]+,)*|-m) +%s\\b", module);
+    g_autoptr(GPtrArray) entries = gr_tree_list(source);
+    GR_EACH (const GrEntry, entry, entries) {
+        g_autofree char *code =
+            is_script(entry) || g_str_has_suffix(entry->path, ".py") ? code_of(entry) : NULL;
+        if (code && g_regex_match_simple(use, code, G_REGEX_RAW, 0))
+            return g_steal_pointer(&module);
+    }
+    return NULL;
 }

@@ -16,3 +16,6 @@ GStrv gr_scripts_accounts(const GrTree *source);
 
 /* Words such as "run_autograder uses chown" when grading needs a second user id, or NULL. */
 char *gr_scripts_find_user_change(const GrTree *source);
+
+/* A Python module that `source` imports and that `log` says is missing, or NULL. */
+char *gr_scripts_find_failed_import(const GrTree *source, GBytes *log);

@@ -7,14 +7,17 @@
 #define GR_TREE_MAX_ENTRIES 50000
 #define GR_TREE_MAX_DEPTH 64
 
+/* How the sentence in `left_out` describes such a file. */
+#define GR_FOLDER_HARD_LINK                                                                        \
+    "a hard link to a file outside the submission (`cp -r` makes plain copies)"
+
 typedef struct {
     /* NULL, or paths on disk (NULL-terminated) to leave out wherever they are met. */
     const char *const *skip;
     /* For a teacher's own files: a link that leads to somewhere inside the folder, or to any
      * regular file when `follow_outside` is set too, is read as what it leads to. */
     bool follow_links, follow_outside;
-    /* For a student's files: a hard link to a file that has a name outside the folder and another
-     * owner than the folder is left out. */
+    /* For a student's files: a file that also has a name outside the folder is left out. */
     bool distrust_hard_links;
     /* NULL, or gets a sentence (char *) for each FIFO, device, socket or hard link left out. */
     GPtrArray *left_out;

@@ -7,6 +7,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -20,8 +21,15 @@ typedef struct {
     GArray *skipped; /* struct stat */
     char *root;      /* its real path; only when links are followed */
     uid_t owner;
+    GHashTable *hard_links; /* "DEVICE INODE" to HardLinks */
     int entries;
 } Walk;
+
+/* The names met so far of a file that has several. */
+typedef struct {
+    nlink_t count;
+    GPtrArray *paths;
+} HardLinks;
 
 /* One name in an open folder, and the path that it gets in the tree. */
 typedef struct {
@@ -34,11 +42,11 @@ typedef struct {
 
 static bool read_children(Walk *walk, int fd, const char *path, int depth, GError **error);
 
-static void leave_out(Walk *walk, const Place *place, const char *why)
+static void leave_out(Walk *walk, const char *path, const char *why)
 {
     if (walk->options.left_out)
         g_ptr_array_add(walk->options.left_out,
-                        g_strdup_printf("%s was left out: it is %s.", place->path, why));
+                        g_strdup_printf("%s was left out: it is %s.", path, why));
 }
 
 static bool is_skipped(const Walk *walk, const struct stat *status)
@@ -137,10 +145,40 @@ static bool add_folder(Walk *walk, const Place *place, GError **error)
     return fd >= 0 && read_children(walk, fd, place->path, place->depth + 1, error);
 }
 
-static bool is_distrusted(const Walk *walk, const Place *place)
+static void free_hard_links(void *links)
 {
-    return walk->options.distrust_hard_links && place->status.st_nlink > 1 &&
-           place->status.st_uid != walk->owner;
+    g_ptr_array_unref(((HardLinks *)links)->paths);
+    g_free(links);
+}
+
+static void note_hard_link(Walk *walk, const Place *place)
+{
+    /* A local `git clone` shares its objects in this way. */
+    bool is_git_object =
+        strstr(place->path, ".git/objects/") && place->status.st_uid == walk->owner;
+    if (!walk->options.distrust_hard_links || place->status.st_nlink < 2 || is_git_object)
+        return;
+    g_autofree char *key = g_strdup_printf("%ju %ju", (uintmax_t)place->status.st_dev,
+                                           (uintmax_t)place->status.st_ino);
+    HardLinks *links = g_hash_table_lookup(walk->hard_links, key);
+    if (!links) {
+        links = g_new(HardLinks, 1);
+        *links = (HardLinks){place->status.st_nlink, g_ptr_array_new_with_free_func(g_free)};
+        g_hash_table_insert(walk->hard_links, g_steal_pointer(&key), links);
+    }
+    g_ptr_array_add(links->paths, g_strdup(place->path));
+}
+
+static void drop_outward_hard_links(Walk *walk)
+{
+    g_autoptr(GList) files = g_hash_table_get_values(walk->hard_links);
+    for (const GList *file = files; file; file = file->next) {
+        const HardLinks *links = file->data;
+        for (guint i = 0; links->paths->len < links->count && i < links->paths->len; i++) {
+            gr_tree_remove(walk->tree, links->paths->pdata[i]);
+            leave_out(walk, links->paths->pdata[i], GR_FOLDER_HARD_LINK);
+        }
+    }
 }
 
 static bool add_place(Walk *walk, Place *place, GError **error)
@@ -159,13 +197,12 @@ static bool add_place(Walk *walk, Place *place, GError **error)
         return add_folder(walk, place, error);
     if (S_ISLNK(place->status.st_mode))
         return add_link(walk, place, error);
-    if (!S_ISREG(place->status.st_mode))
-        leave_out(walk, place, "a pipe, socket or device");
-    else if (is_distrusted(walk, place))
-        leave_out(walk, place, "a hard link to someone else's file");
-    else
-        return add_file(walk, place, error);
-    return true;
+    if (!S_ISREG(place->status.st_mode)) {
+        leave_out(walk, place->path, "a pipe, socket or device");
+        return true;
+    }
+    note_hard_link(walk, place);
+    return add_file(walk, place, error);
 }
 
 static bool read_children(Walk *walk, int fd, const char *path, int depth, GError **error)
@@ -212,7 +249,12 @@ GrTree *gr_folder_read_fd(int fd, const GrFolderOptions *options, GError **error
     g_autoptr(GrTree) tree = walk.tree = gr_tree_new();
     g_autoptr(GArray) skipped = walk.skipped = identify(walk.options.skip);
     g_autofree char *root = walk.root = walk.options.follow_links ? real_path_at(fd, ".") : NULL;
-    return spool && read_children(&walk, fd, "", 0, error) ? g_steal_pointer(&tree) : NULL;
+    g_autoptr(GHashTable) hard_links = walk.hard_links =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_hard_links);
+    if (!spool || !read_children(&walk, fd, "", 0, error))
+        return NULL;
+    drop_outward_hard_links(&walk);
+    return g_steal_pointer(&tree);
 }
 
 static GrTree *read_single_file(const char *path, const struct stat *status, GError **error)

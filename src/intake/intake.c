@@ -1,6 +1,7 @@
 #include "intake/intake.h"
 
 #include "base/error.h"
+#include "base/folder.h"
 #include "base/list.h"
 #include "intake/clone.h"
 #include "intake/head.h"
@@ -8,6 +9,7 @@
 #include "intake/origin.h"
 #include "intake/upload.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 #define MAX_NOTICES 20
@@ -119,6 +121,10 @@ GrSubmission *gr_origin_load(const GrOrigin *origin, const GrAssignment *assignm
     gr_people_extend(submission->members, origin->members);
     submission->received_at = gr_receipt_time(&origin->receipt, assignment->zone);
     submission->is_marked_late = origin->receipt.is_marked_late;
+    GR_EACH (char, note, upload.notes) {
+        if (!upload.doubt && strstr(note, GR_FOLDER_HARD_LINK))
+            upload.doubt = note;
+    }
     submission->doubt = upload.doubt ? g_utf8_make_valid(upload.doubt, -1) : NULL;
     add_notices(submission, notes);
     return submission;

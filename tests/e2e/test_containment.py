@@ -92,6 +92,16 @@ def test_a_submitted_link_is_never_followed_by_the_host(box):
     assert secret.read_text() == SECRET
 
 
+def test_a_hard_link_is_read_only_within_the_submission(box):
+    student = box.write("student", {"own": "mine"})
+    os.link(box.write("host", {"secret": SECRET}) / "secret", student / "outward")
+    os.link(student / "own", student / "inward")
+    rows = box.tests([{"run": "cat outward", "expect": "x"}, {"run": "cat inward", "expect": "mine"}])
+    assert [row["status"] for row in rows] == ["fail", "pass"] and SECRET not in json.dumps(rows)
+    result = box.grade({"gradus.yaml": "tests: [{run: cat outward}]"}, {}, status=3)
+    assert "hard link" in result["error"]
+
+
 @pytest.mark.parametrize("command, words", [
     ("ln -s {secret} out", "symbolic link"),
     ("ln -s /dev/zero out", "symbolic link"),

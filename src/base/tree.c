@@ -1,6 +1,7 @@
 #include "base/tree.h"
 
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/list.h"
 
 #include <string.h>
@@ -129,6 +130,30 @@ GrTree *gr_tree_subtree(const GrTree *tree, const char *folder)
     GR_EACH (const GrEntry, entry, beneath)
         gr_tree_add(subtree, entry->path + strlen(prefix), entry);
     return subtree;
+}
+
+static bool is_beneath_match(const char *const *globs, const char *path)
+{
+    g_autofree char *above = g_strdup(path);
+    for (char *end = strchr(above, '\0'); end; end = strrchr(above, '/')) {
+        *end = '\0';
+        for (const char *const *glob = globs; *glob; glob++) {
+            if (gr_glob_matches(*glob, above))
+                return true;
+        }
+    }
+    return false;
+}
+
+GrTree *gr_tree_matching(const GrTree *tree, const char *const *globs, bool wanted)
+{
+    GrTree *found = gr_tree_new();
+    g_autoptr(GPtrArray) entries = gr_tree_list(tree);
+    GR_EACH (const GrEntry, entry, entries) {
+        if (is_beneath_match(globs, entry->path) == wanted)
+            gr_tree_add(found, entry->path, entry);
+    }
+    return found;
 }
 
 GBytes *gr_entry_read(const GrEntry *entry, GError **error)

@@ -40,6 +40,8 @@ void gr_tree_remove(GrTree *tree, const char *path);
 GrTree *gr_tree_copy(const GrTree *tree);
 /* What lies beneath `folder`, with that prefix taken off. */
 GrTree *gr_tree_subtree(const GrTree *tree, const char *folder);
+/* What matches one of `globs` (see base/glob.h) or lies beneath a match; or else all the rest. */
+GrTree *gr_tree_matching(const GrTree *tree, const char *const *globs, bool wanted);
 
 GBytes *gr_entry_read(const GrEntry *entry, GError **error);
 /* SHA-256, in hex, of paths, kinds, execute bits and content. */

@@ -129,8 +129,9 @@ static bool remove_some(const Flags *flags, GError **error)
     g_autoptr(GPtrArray) environments = gr_environment_list();
     bool is_any = false;
     GR_EACH (const GrEnvironment, environment, environments) {
-        bool is_its = g_strcmp0(source, environment->source) == 0 &&
-                      (!flags->slug || g_str_equal(assignment->name, environment->name));
+        bool is_its =
+            g_strcmp0(source, environment->source) == 0 &&
+            (!flags->slug || (assignment && g_str_equal(assignment->name, environment->name)));
         if (target && !is_its && !g_str_equal(target, environment->key) &&
             g_strcmp0(fitting, environment->key) != 0)
             continue;

@@ -176,7 +176,10 @@ static bool run_phase(Progress *progress, const GrPhase *phase, GError **error)
 
     GrSandboxSpec spec = gr_toolchain_spec(assignment);
     spec.workspace = workspace;
-    spec.cache = gr_toolchain_prepared(attempt->toolchain)->folder;
+    const char *prepared = gr_toolchain_prepared(attempt->toolchain)->folder;
+    g_autofree char *cache =
+        prepared ? g_build_filename(prepared, phase->cache_folder, NULL) : NULL;
+    spec.cache = cache;
     g_autoptr(GrSandbox) sandbox = gr_sandbox_start(attempt->request->host, &spec, error);
     if (!sandbox)
         return false;

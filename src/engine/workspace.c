@@ -78,18 +78,25 @@ static bool tell_of_changes(const GrTree *watch, const GrTree *tree, GPtrArray *
     return true;
 }
 
+static GrTree *take_matches(const GrRecipe *recipe, const GrTree *submitted)
+{
+    return recipe->take ? gr_tree_matching(submitted, (const char *const *)recipe->take, true)
+                        : gr_tree_copy(submitted);
+}
+
 GrTree *gr_workspace_make(const GrRecipe *recipe, const GrTree *submitted, GPtrArray *notices,
                           GError **error)
 {
-    g_autoptr(GrTree) tree = gr_tree_copy(submitted);
+    g_autoptr(GrTree) tree = take_matches(recipe, submitted);
     for (char **path = recipe->remove; path && *path; path++)
         gr_tree_remove(tree, *path);
     if (recipe->ignore)
         drop_ignored(recipe, tree, notices);
-    if (recipe->submission) {
+    if (recipe->submission || recipe->base) {
         g_autoptr(GrTree) files = g_steal_pointer(&tree);
-        tree = gr_tree_new();
-        gr_tree_add(tree, recipe->submission, &(GrEntry){.kind = GR_ENTRY_FOLDER});
+        tree = recipe->base ? gr_tree_copy(recipe->base) : gr_tree_new();
+        if (recipe->submission)
+            gr_tree_add(tree, recipe->submission, &(GrEntry){.kind = GR_ENTRY_FOLDER});
         gr_tree_overlay(tree, recipe->submission, files);
     }
     if (recipe->overlay)

@@ -199,7 +199,7 @@ bool gr_environment_find(const GrNeeds *needs, const char *image, GrEnvironment 
             newest = candidate;
     }
     guint index;
-    if (!g_ptr_array_find(list, newest, &index))
+    if (!newest || !g_ptr_array_find(list, newest, &index))
         return true;
     if (!take_into_use(newest, error))
         return false;

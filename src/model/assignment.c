@@ -9,6 +9,8 @@ static void free_phase(void *data)
     g_strfreev(phase->recipe.ignore);
     g_strfreev(phase->recipe.always_keep);
     g_strfreev(phase->recipe.require);
+    g_strfreev(phase->recipe.take);
+    g_clear_pointer(&phase->recipe.base, gr_tree_unref);
     g_free(phase->recipe.submission);
     g_clear_pointer(&phase->recipe.overlay, gr_tree_unref);
     g_clear_pointer(&phase->recipe.watch, gr_tree_unref);
@@ -22,7 +24,24 @@ static void free_unit(void *data)
     g_free(unit->name);
     g_free(unit->hint);
     json_decref(unit->extra);
+    g_ptr_array_unref(unit->gates);
+    g_strfreev(unit->selectors);
+    g_clear_pointer(&unit->breakpoints, g_array_unref);
     g_free(unit);
+}
+
+static void free_gate(void *data)
+{
+    g_free(((GrScoreGate *)data)->name);
+    g_free(data);
+}
+
+static void free_part(void *data)
+{
+    GrPart *part = data;
+    g_free(part->name);
+    g_ptr_array_unref(part->gates);
+    g_free(part);
 }
 
 void gr_prepare_clear(GrPrepare *prepare)
@@ -40,6 +59,8 @@ GrAssignment *gr_assignment_new(const char *name, const char *format)
     assignment->format = format;
     assignment->phases = g_ptr_array_new_with_free_func(free_phase);
     assignment->units = g_ptr_array_new_with_free_func(free_unit);
+    assignment->parts = g_ptr_array_new_with_free_func(free_part);
+    assignment->max_failures_shown = assignment->max_mutant_hints = -1;
     assignment->warnings = g_ptr_array_new_with_free_func(g_free);
     assignment->zone = g_time_zone_new_local();
     return assignment;
@@ -51,6 +72,7 @@ void gr_assignment_free(GrAssignment *assignment)
     g_free(assignment->hash);
     g_ptr_array_unref(assignment->phases);
     g_ptr_array_unref(assignment->units);
+    g_ptr_array_unref(assignment->parts);
     g_ptr_array_unref(assignment->warnings);
     g_clear_pointer(&assignment->due, g_date_time_unref);
     g_clear_pointer(&assignment->zone, g_time_zone_unref);
@@ -85,8 +107,27 @@ GrUnit *gr_assignment_add_unit(GrAssignment *assignment, const GrStep *step, dou
     unit->name = g_strdup(step->name);
     unit->step = step;
     unit->points = points;
+    unit->gates = g_ptr_array_new_with_free_func(free_gate);
     g_ptr_array_add(assignment->units, unit);
     return unit;
+}
+
+GrPart *gr_assignment_add_part(GrAssignment *assignment, const char *name)
+{
+    GrPart *part = g_new0(GrPart, 1);
+    part->name = g_strdup(name);
+    part->gates = g_ptr_array_new_with_free_func(free_gate);
+    g_ptr_array_add(assignment->parts, part);
+    return part;
+}
+
+GrScoreGate *gr_score_gates_add(GPtrArray *gates, const char *name, bool is_part)
+{
+    GrScoreGate *gate = g_new0(GrScoreGate, 1);
+    gate->name = g_strdup(name);
+    gate->is_part = is_part;
+    g_ptr_array_add(gates, gate);
+    return gate;
 }
 
 void gr_assignment_warn(GrAssignment *assignment, const char *format, ...)

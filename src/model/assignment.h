@@ -13,6 +13,9 @@ typedef struct {
     GStrv ignore;      /* .gitignore lines: matching files go, with a notice; folders stay */
     GStrv always_keep; /* paths that `ignore` does not touch */
     GStrv require;     /* globs that must each match a file, or no step of the phase runs */
+    /* Globs, of which a matched folder brings all beneath it: no other submitted file is used. */
+    GStrv take;
+    GrTree *base; /* the teacher's files, which the student's replace */
     /* The folder of the workspace that the submission goes in. The paths above are relative to
      * it, and those below to the workspace. */
     char *submission;
@@ -28,6 +31,8 @@ typedef struct {
     /* Each step starts from what the leading GR_RUNNER_BUILD steps left, and its processes end with
      * it. Otherwise files and background processes last from step to step. */
     bool steps_are_independent;
+    /* NULL, or static: the one folder of the prepare stage's cache that GR_PATH_CACHE shows. */
+    const char *cache_folder;
     GPtrArray *steps; /* GrStep */
 } GrPhase;
 
@@ -39,7 +44,33 @@ typedef enum {
     /* Halved for each tenth of the cases that failed, and nothing when under 70% passed. */
     GR_RULE_DECAY,
     GR_RULE_AS_REPORTED, /* the rows and totals of a GR_RUNNER_SCRIPT step */
+    /* The rest count the unit's cases that passed, and never give more than its points. */
+    GR_RULE_EXACT_COUNT,    /* all if that is `count`, else nothing */
+    GR_RULE_PER_CASE,       /* by its share of `count` */
+    GR_RULE_PER_CASE_CENTS, /* likewise, rounded half up to two decimals */
+    GR_RULE_BREAKPOINTS,    /* the points of the first breakpoint that it reaches */
 } GrRule;
+
+typedef struct {
+    double minimum, points;
+} GrBreakpoint;
+
+/* A condition on the score that a part or a unit has before any gate applies. */
+typedef struct {
+    char *name;
+    bool is_part;
+    bool has_minimum; /* otherwise full marks are needed */
+    double minimum;
+} GrScoreGate;
+
+/* Units under one heading. When its gates block it, one row stands for them all. */
+typedef struct {
+    char *name;
+    GPtrArray *gates; /* GrScoreGate */
+} GrPart;
+
+/* Whether an entry of a unit's `selectors` takes the case. */
+typedef bool (*GrCaseMatcher)(const char *selector, const GrCase *item);
 
 /* Turns one step's outcome into a row of the result. A step with no unit, such as a build, has no
  * row: when it fails, its feedback is about the whole submission. */
@@ -51,6 +82,16 @@ typedef struct {
     char *hint; /* or NULL */
     GrVisibility visibility;
     json_t *extra; /* NULL, or the row's */
+
+    const GrPart *part; /* or NULL */
+    GPtrArray *gates;   /* GrScoreGate: unless all hold, it scores 0 */
+    /* NULL for all of the step's cases, or those that `matches` takes for any of these. */
+    GStrv selectors;
+    GrCaseMatcher matches; /* NULL takes a case whose name starts with the selector */
+    double count;
+    GArray *breakpoints;   /* NULL, or GrBreakpoint */
+    bool counts_mutants;   /* for the wording of its feedback */
+    bool conceals_details; /* students see only its score */
 } GrUnit;
 
 /* Returns NAME=value pairs that depend on the submission. */
@@ -59,9 +100,10 @@ typedef GStrv (*GrEnvironmentMaker)(const GrAssignment *assignment, const GrSubm
 /* Returns the object that a result carries under `extra[format]`. */
 typedef json_t *(*GrExtraMaker)(const GrAssignment *assignment, const GrSubmission *submission);
 
-/* Adds what a format has to say to a result that the units scored, and changes no score. */
+/* Adds what a format has to say to a result that the units scored, and changes no score.
+ * `outcomes` maps each GrStep to its GrOutcome. */
 typedef void (*GrResultFinisher)(const GrAssignment *assignment, const GrSubmission *submission,
-                                 GrResult *result);
+                                 GHashTable *outcomes, GrResult *result);
 
 /* Work done once for all submissions, in a sandbox that holds only the teacher's files. When either
  * command fails nothing is graded, and its last line of stderr says why. All NULL for none. */
@@ -84,7 +126,11 @@ struct GrAssignment {
     GrPrepare prepare;
     GPtrArray *phases;   /* GrPhase */
     GPtrArray *units;    /* GrUnit, in the order of the result's rows */
+    GPtrArray *parts;    /* GrPart */
     GPtrArray *warnings; /* char *: for the teacher, once, before grading */
+    /* Across all units: how many failed cases, and how many hints on surviving mutants, a student
+     * sees in detail. Negative for no cap. */
+    int max_failures_shown, max_mutant_hints;
 
     GDateTime *due;  /* or NULL */
     GTimeZone *zone; /* never NULL; this machine's unless the teacher names one */
@@ -134,6 +180,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrAssignment, gr_assignment_free)
 /* Both return what they added, for the caller to fill in. A unit starts with its step's name. */
 GrPhase *gr_assignment_add_phase(GrAssignment *assignment);
 GrUnit *gr_assignment_add_unit(GrAssignment *assignment, const GrStep *step, double points);
+GrPart *gr_assignment_add_part(GrAssignment *assignment, const char *name);
+/* Appends to a part's or a unit's `gates`. */
+GrScoreGate *gr_score_gates_add(GPtrArray *gates, const char *name, bool is_part);
 void gr_assignment_warn(GrAssignment *assignment, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Sets `sources` to `files`, in a folder named like `folder`, as that may name the assignment.

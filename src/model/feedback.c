@@ -126,3 +126,34 @@ void gr_notices_extend(GPtrArray *notices, const GPtrArray *from)
     GR_EACH (const GrNotice, notice, from)
         gr_notices_add(notices, "%s", notice->text)->staff_only = notice->staff_only;
 }
+
+static void free_annotation(void *data)
+{
+    GrAnnotation *annotation = data;
+    g_free(annotation->file);
+    g_free(annotation->text);
+    g_free(annotation);
+}
+
+GPtrArray *gr_annotations_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_annotation);
+}
+
+GrAnnotation *gr_annotations_add(GPtrArray *annotations, const char *file, int line,
+                                 const char *text)
+{
+    GrAnnotation *annotation = g_new0(GrAnnotation, 1);
+    annotation->file = gr_text_printable(file, -1);
+    annotation->line = line;
+    annotation->text = gr_text_printable(text, -1);
+    g_ptr_array_add(annotations, annotation);
+    return annotation;
+}
+
+void gr_annotations_extend(GPtrArray *annotations, const GPtrArray *from)
+{
+    GR_EACH (const GrAnnotation, item, from)
+        gr_annotations_add(annotations, item->file, item->line, item->text)->visibility =
+            item->visibility;
+}

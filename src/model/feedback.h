@@ -60,3 +60,17 @@ typedef struct {
 GPtrArray *gr_notices_new(void);
 GrNotice *gr_notices_add(GPtrArray *notices, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void gr_notices_extend(GPtrArray *notices, const GPtrArray *from);
+
+/* A remark on one line of a submitted file, such as a linter's. It changes no score. */
+typedef struct {
+    char *file; /* relative to the submission */
+    int line;   /* from 1; 0 for the whole file */
+    char *text; /* printable */
+    GrVisibility visibility;
+} GrAnnotation;
+
+GPtrArray *gr_annotations_new(void);
+/* `file` and `text` may hold any bytes. */
+GrAnnotation *gr_annotations_add(GPtrArray *annotations, const char *file, int line,
+                                 const char *text);
+void gr_annotations_extend(GPtrArray *annotations, const GPtrArray *from);

@@ -1,5 +1,7 @@
 #include "model/outcome.h"
 
+#include "base/list.h"
+
 void gr_run_free(GrRun *run)
 {
     g_bytes_unref(run->out);
@@ -41,11 +43,23 @@ void gr_observation_free(GrObservation *observation)
     g_free(observation);
 }
 
+static void free_case(void *data)
+{
+    GrCase *item = data;
+    g_free(item->name);
+    g_free(item->output);
+    g_free(item->location);
+    g_free(item->hint);
+    g_free(item);
+}
+
 GrOutcome *gr_outcome_new(GrStatus status)
 {
     GrOutcome *outcome = g_new0(GrOutcome, 1);
     outcome->status = status;
+    outcome->cases = g_ptr_array_new_with_free_func(free_case);
     outcome->notices = gr_notices_new();
+    outcome->annotations = gr_annotations_new();
     gr_feedback_init(&outcome->feedback);
     return outcome;
 }
@@ -53,7 +67,30 @@ GrOutcome *gr_outcome_new(GrStatus status)
 void gr_outcome_free(GrOutcome *outcome)
 {
     gr_feedback_clear(&outcome->feedback);
+    g_ptr_array_unref(outcome->cases);
     g_ptr_array_unref(outcome->notices);
+    g_ptr_array_unref(outcome->annotations);
     g_clear_pointer(&outcome->reported, gr_result_free);
     g_free(outcome);
+}
+
+GrCase *gr_outcome_add_case(GrOutcome *outcome, const char *name, GrStatus status)
+{
+    GrCase *item = g_new0(GrCase, 1);
+    item->name = g_utf8_make_valid(name, -1);
+    item->status = status;
+    g_ptr_array_add(outcome->cases, item);
+    return item;
+}
+
+void gr_outcome_count_cases(GrOutcome *outcome)
+{
+    outcome->status = GR_STATUS_PASS;
+    outcome->passed = 0;
+    outcome->total = outcome->cases->len;
+    GR_EACH (const GrCase, item, outcome->cases) {
+        outcome->passed += item->status == GR_STATUS_PASS;
+        if (item->status != GR_STATUS_PASS && item->status != GR_STATUS_SKIPPED)
+            outcome->status = GR_STATUS_FAIL;
+    }
 }

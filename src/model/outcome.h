@@ -41,11 +41,23 @@ typedef struct {
     bool wanted_input;
 } GrObservation;
 
+/* One test of a suite, or one mutant, which passes when the tests detected it. */
+typedef struct {
+    char *name; /* valid UTF-8 */
+    GrStatus status;
+    char *output;   /* NULL, or printable and cut to a readable length */
+    char *location; /* NULL, or a mutant's, such as "p.Foo:12" */
+    char *hint;     /* NULL, or the teacher's advice on a mutant that survived */
+    gint64 time_ms;
+} GrCase;
+
 typedef struct {
     GrStatus status;
+    GPtrArray *cases;     /* GrCase, from a GR_RUNNER_CASES step */
     double passed, total; /* cases, for rules that give partial credit; total is 0 with no count */
     GrFeedback feedback;
-    GPtrArray *notices; /* GrNotice */
+    GPtrArray *notices;     /* GrNotice */
+    GPtrArray *annotations; /* GrAnnotation */
     gint64 time_ms;
     /* From a script that scores by itself: rows, totals, extra data, and `error` if it broke. */
     GrResult *reported;
@@ -67,3 +79,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrObservation, gr_observation_free)
 GrOutcome *gr_outcome_new(GrStatus status);
 void gr_outcome_free(GrOutcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrOutcome, gr_outcome_free)
+
+/* Returns the new case for the caller to fill in. `name` may hold any bytes. */
+GrCase *gr_outcome_add_case(GrOutcome *outcome, const char *name, GrStatus status);
+/* Sets `passed` and `total` from the cases. The status becomes a failure if any case failed, broke
+ * or timed out, and otherwise a pass. A skipped case is in the total, and neither. */
+void gr_outcome_count_cases(GrOutcome *outcome);

@@ -21,6 +21,7 @@ GrRow *gr_row_copy(const GrRow *row)
 {
     GrRow *copy = g_memdup2(row, sizeof *row);
     copy->name = g_strdup(row->name);
+    copy->part = g_strdup(row->part);
     copy->hint = g_strdup(row->hint);
     copy->extra = json_deep_copy(row->extra);
     gr_feedback_init(&copy->feedback);
@@ -31,6 +32,7 @@ GrRow *gr_row_copy(const GrRow *row)
 void gr_row_free(GrRow *row)
 {
     g_free(row->name);
+    g_free(row->part);
     g_free(row->hint);
     gr_feedback_clear(&row->feedback);
     json_decref(row->extra);
@@ -61,6 +63,7 @@ GrResult *gr_result_new(const char *assignment, const char *submission)
     result->adjustments = g_ptr_array_new_with_free_func(free_adjustment);
     result->notices = gr_notices_new();
     result->artifacts = g_ptr_array_new_with_free_func(free_artifact);
+    result->annotations = gr_annotations_new();
     gr_feedback_init(&result->feedback);
     result->graded_at = g_date_time_new_now_utc();
     result->extra = json_object();
@@ -84,6 +87,7 @@ GrResult *gr_result_copy(const GrResult *result)
         gr_result_add_artifact(copy, artifact->name, artifact->content);
     gr_people_extend(copy->members, result->members);
     gr_notices_extend(copy->notices, result->notices);
+    gr_annotations_extend(copy->annotations, result->annotations);
     gr_feedback_merge(&copy->feedback, &result->feedback);
     copy->error = g_strdup(result->error);
     copy->error_is_private = result->error_is_private;
@@ -118,6 +122,7 @@ void gr_result_free(GrResult *result)
     g_ptr_array_unref(result->adjustments);
     g_ptr_array_unref(result->notices);
     g_ptr_array_unref(result->artifacts);
+    g_ptr_array_unref(result->annotations);
     gr_feedback_clear(&result->feedback);
     g_free(result->environment_key);
     g_free(result->assignment_hash);

@@ -28,6 +28,7 @@ extern const char *const gr_visibility_names[];
 
 typedef struct {
     char *name; /* valid UTF-8, but it may hold control characters; need not be unique */
+    char *part; /* NULL, or the heading that it shares with its neighbours */
     GrStatus status;
     double score, max_score;
     GrFeedback feedback;
@@ -77,6 +78,7 @@ typedef struct {
     GPtrArray *adjustments;  /* GrAdjustment */
     GPtrArray *notices;      /* GrNotice */
     GPtrArray *artifacts;    /* GrArtifact */
+    GPtrArray *annotations;  /* GrAnnotation */
     GrFeedback feedback;     /* about the whole submission, such as a failed build */
     GrTrust trust;           /* the weakest of the steps */
     bool incomplete;         /* the assignment's overall time ran out before the last step */

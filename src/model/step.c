@@ -34,6 +34,8 @@ void gr_step_free(GrStep *step)
     g_bytes_unref(step->input);
     g_ptr_array_unref(step->checks);
     g_strfreev(step->captures);
+    g_strfreev(step->capture_globs);
+    json_decref(step->data);
     g_free(step->selection);
     g_free(step->proof);
     g_free(step);

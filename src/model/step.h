@@ -56,6 +56,7 @@ typedef enum {
     GR_RUNNER_GO_BUILD, /* these three are made by runners/go.h */
     GR_RUNNER_GO_CANARY,
     GR_RUNNER_GO,
+    GR_RUNNER_CASES, /* `read_cases` judges it, and lists its tests or mutants */
 } GrRunnerKind;
 
 /* How much of a failure's evidence students see. Staff see all of it. */
@@ -76,6 +77,12 @@ typedef struct GrStep GrStep;
 /* Returns what a script reported, or NULL with the reason why its report is no good. */
 typedef GrResult *(*GrReportReader)(const GrAssignment *assignment, const GrSubmission *submission,
                                     const GrObservation *observation, GError **error);
+
+/* Fills in `outcome`, which starts as a failure without feedback. A failure with cases still earns
+ * what those cases earn; an error or a timeout earns nothing. False means that the submission
+ * cannot be graded, never that the student's work is wrong. */
+typedef bool (*GrCaseReader)(const GrStep *step, const GrObservation *observation,
+                             GrOutcome *outcome, GError **error);
 
 struct GrStep {
     char *name;
@@ -109,9 +116,14 @@ struct GrStep {
 
     int exit_status;   /* 0 to 255, or a GR_EXIT_ value */
     GPtrArray *checks; /* GrCheck */
-    /* NULL, or more files to capture for `read_report`: relative to the workspace, or absolute. */
+    /* NULL, or more files to capture for a reader: relative to the workspace, or absolute. */
     GStrv captures;
+    /* NULL, or likewise every file that matches. Only the last part of each may hold wildcards. */
+    GStrv capture_globs;
     GrReportReader read_report;
+    GrCaseReader read_cases;
+    GrTrust trust; /* of what `read_cases` reads */
+    json_t *data;  /* NULL, or what `read_cases` needs to know */
     /* The runner, or `read_report`, decides whatever the exit status, even after a limit was met.
      */
     bool report_decides;

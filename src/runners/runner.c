@@ -10,11 +10,23 @@
 
 #define MAX_REASON_BYTES 2000
 
+static bool judge_cases(const GrJudgeInput *input, GrOutcome *outcome, GError **error)
+{
+    return input->step->read_cases(input->step, input->observation, outcome, error);
+}
+
+static const GrRunner cases_runner = {.judge = judge_cases};
+
 static const GrRunner *const runners[] = {
-    [GR_RUNNER_COMMAND] = &gr_command_runner,     [GR_RUNNER_BUILD] = &gr_build_runner,
-    [GR_RUNNER_PYTEST] = &gr_pytest_runner,       [GR_RUNNER_SCRIPT] = &gr_script_runner,
-    [GR_RUNNER_GATE] = &gr_gate_runner,           [GR_RUNNER_GO_BUILD] = &gr_go_build_runner,
-    [GR_RUNNER_GO_CANARY] = &gr_go_canary_runner, [GR_RUNNER_GO] = &gr_go_runner,
+    [GR_RUNNER_COMMAND] = &gr_command_runner,
+    [GR_RUNNER_BUILD] = &gr_build_runner,
+    [GR_RUNNER_PYTEST] = &gr_pytest_runner,
+    [GR_RUNNER_SCRIPT] = &gr_script_runner,
+    [GR_RUNNER_GATE] = &gr_gate_runner,
+    [GR_RUNNER_GO_BUILD] = &gr_go_build_runner,
+    [GR_RUNNER_GO_CANARY] = &gr_go_canary_runner,
+    [GR_RUNNER_GO] = &gr_go_runner,
+    [GR_RUNNER_CASES] = &cases_runner,
 };
 
 const GrRunner *gr_runner_for(const GrStep *step)

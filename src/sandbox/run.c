@@ -24,7 +24,7 @@ GStrv gr_sandbox_base_environment(const GrSandboxSpec *spec, const GrLayer *laye
     g_string_append(path, layer ? LAYER_PATH ":" : "");
     g_string_append(path, SYSTEM_PATH ":" GR_PATH_HARNESS "/bin");
     g_string_append(path, layer ? ":" ROOTS_PATH : "");
-    GStrv variables = g_strdupv((char *[]){path->str, "HOME=" GR_PATH_HOME, workspace,
+    GStrv variables = g_strdupv((char *[]){path->str, ("HOME=" GR_PATH_HOME), workspace,
                                            "USER=student", "LOGNAME=student", "SHELL=/bin/sh",
                                            "LANG=C.UTF-8", "TMPDIR=/tmp", NULL});
     return layer ? gr_layer_add_variables(layer, variables, spec->allows_network) : variables;

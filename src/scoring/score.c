@@ -13,6 +13,11 @@ static const GrTrust trust_of_runner[] = {
     [GR_RUNNER_GO_CANARY] = GR_TRUST_GUARDED, [GR_RUNNER_GO] = GR_TRUST_GUARDED,
 };
 
+static GrTrust trust_of(const GrStep *step)
+{
+    return step->runner == GR_RUNNER_CASES ? step->trust : trust_of_runner[step->runner];
+}
+
 static double decay(double pass_rate)
 {
     return pass_rate < 0.6999 ? 0 : pow(0.5, (1 - pass_rate) / 0.1);
@@ -37,6 +42,7 @@ static double points_earned(const GrUnit *unit, const GrOutcome *outcome)
 static void add_row(GrResult *result, const GrUnit *unit, const GrOutcome *outcome)
 {
     GrRow *row = gr_row_new(unit->name);
+    row->part = unit->part ? g_strdup(unit->part->name) : NULL;
     row->max_score = unit->points;
     row->score = points_earned(unit, outcome);
     row->status = outcome->status;
@@ -46,7 +52,7 @@ static void add_row(GrResult *result, const GrUnit *unit, const GrOutcome *outco
         row->hint = g_strdup(unit->hint);
     gr_feedback_merge(&row->feedback, &outcome->feedback);
     row->visibility = unit->visibility;
-    row->trust = trust_of_runner[unit->step->runner];
+    row->trust = trust_of(unit->step);
     row->time_ms = outcome->time_ms;
     row->extra = json_deep_copy(unit->extra);
     g_ptr_array_add(result->rows, row);
@@ -110,7 +116,8 @@ static void add_steps(GrResult *result, const GrAssignment *assignment, GHashTab
     GR_EACH (const GrPhase, phase, assignment->phases) {
         GR_EACH (const GrStep, step, phase->steps) {
             const GrOutcome *outcome = g_hash_table_lookup(outcomes, step);
-            result->trust = MAX(result->trust, trust_of_runner[step->runner]);
+            result->trust = MAX(result->trust, trust_of(step));
+            gr_annotations_extend(result->annotations, outcome->annotations);
             bool has_failed =
                 outcome->status != GR_STATUS_PASS && outcome->status != GR_STATUS_SKIPPED;
             if (!has_failed && outcome->notices->len == 0)
@@ -198,7 +205,7 @@ GrResult *gr_score(const GrAssignment *assignment, const GrSubmission *submissio
     gr_late_apply(result);
     gr_pass_mark_note(assignment, result);
     if (assignment->finish_result)
-        assignment->finish_result(assignment, submission, result);
+        assignment->finish_result(assignment, submission, outcomes, result);
     return result;
 }
 

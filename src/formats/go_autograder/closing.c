@@ -31,7 +31,7 @@ static void add_message(const char *message, GrResult *result)
 }
 
 void gr_go_autograder_finish(const GrAssignment *assignment, const GrSubmission *submission,
-                             GrResult *result)
+                             G_GNUC_UNUSED GHashTable *outcomes, GrResult *result)
 {
     const json_t *settings = assignment->format_data;
     add_message(json_string_value(json_object_get(settings, "score_message")), result);

@@ -5,4 +5,4 @@
 /* A GrResultFinisher. `format_data` holds "score_message", "visibility", and the rate limit's
  * "count" and "minutes". */
 void gr_go_autograder_finish(const GrAssignment *assignment, const GrSubmission *submission,
-                             GrResult *result);
+                             GHashTable *outcomes, GrResult *result);

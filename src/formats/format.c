@@ -7,13 +7,14 @@
 #include "formats/go_autograder/go_autograder.h"
 #include "formats/gradescope/gradescope.h"
 #include "formats/native/native.h"
+#include "formats/pawtograder/pawtograder.h"
 
 #include <unistd.h>
 
 /* The first that recognises a path reads it. */
 static const GrFormat *const formats[] = {
-    &gr_native_format, &gr_go_autograder_format, &gr_classroom50_format,
-    &gr_github_format, &gr_gradescope_format,
+    &gr_native_format,      &gr_pawtograder_format, &gr_go_autograder_format,
+    &gr_classroom50_format, &gr_github_format,      &gr_gradescope_format,
 };
 
 static const GrFormat *find_by_name(const char *name, GError **error)

@@ -176,10 +176,9 @@ static bool run_phase(Progress *progress, const GrPhase *phase, GError **error)
 
     GrSandboxSpec spec = gr_toolchain_spec(assignment);
     spec.workspace = workspace;
-    const char *prepared = gr_toolchain_prepared(attempt->toolchain)->folder;
-    g_autofree char *cache =
-        prepared ? g_build_filename(prepared, phase->cache_folder, NULL) : NULL;
-    spec.cache = cache;
+    g_auto(GStrv) caches = gr_prepared_caches(gr_toolchain_prepared(attempt->toolchain),
+                                              (const char *const *)phase->prepared->pdata);
+    spec.caches = (const char *const *)caches;
     g_autoptr(GrSandbox) sandbox = gr_sandbox_start(attempt->request->host, &spec, error);
     if (!sandbox)
         return false;

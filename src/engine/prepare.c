@@ -9,6 +9,7 @@
 #include "runners/slice.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 enum {
@@ -18,7 +19,7 @@ enum {
 
 void gr_prepared_clear(GrPrepared *prepared)
 {
-    g_free(prepared->folder);
+    g_clear_pointer(&prepared->folders, g_hash_table_unref);
     g_free(prepared->problem);
     g_strfreev(prepared->warnings);
     g_clear_pointer(&prepared->scratch, gr_scratch_free);
@@ -46,11 +47,13 @@ static GrRun *run_stage(GrSandbox *sandbox, GrCommand command, const char *text,
     return run;
 }
 
-static char *make_key(const GrPrepare *prepare, GBytes *identity)
+/* A folder is named by its key, so a stage is made again when one that it uses is. */
+static char *make_key(const GrPrepare *prepare, GBytes *identity, GStrv caches)
 {
     g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, identity);
-    g_autofree char *both = g_strconcat(hash, prepare->fill, NULL);
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, both, -1);
+    g_autofree char *used = g_strjoinv("\n", caches);
+    g_autofree char *all = g_strconcat(hash, prepare->fill, used, NULL);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
 }
 
 /* The sandbox's user must read it, whatever the umask. */
@@ -82,27 +85,50 @@ static bool store(const char *folder, const GrTree *tree, GError **error)
     return is_stored;
 }
 
-static bool keep(GrSandbox *sandbox, const char *folder, GrPrepared *prepared, GError **error)
+/* Returns where the stage's product now lies. */
+static char *keep(GrSandbox *sandbox, const char *folder, GrPrepared *prepared, GError **error)
 {
     g_autoptr(GrTree) tree = gr_sandbox_read_folder(sandbox, "cache", error);
     if (!tree)
-        return false;
-    if (store(folder, tree, NULL)) {
-        prepared->folder = g_strdup(folder);
-        return true;
-    }
-    prepared->scratch = gr_scratch_new(error);
-    if (!prepared->scratch)
-        return false;
-    prepared->folder = g_build_filename(gr_scratch_path(prepared->scratch), "prepared", NULL);
-    return store(prepared->folder, tree, error);
+        return NULL;
+    if (store(folder, tree, NULL))
+        return g_strdup(folder);
+    if (!prepared->scratch && !(prepared->scratch = gr_scratch_new(error)))
+        return NULL;
+    g_autofree char *key = g_path_get_basename(folder);
+    g_autofree char *spare = g_build_filename(gr_scratch_path(prepared->scratch), key, NULL);
+    return store(spare, tree, error) ? g_steal_pointer(&spare) : NULL;
 }
 
-bool gr_prepare_run(const GrPrepare *prepare, GrSandboxHost *host, GrSandboxSpec spec,
-                    GrPrepared *prepared, GError **error)
+static void add_warnings(GrPrepared *prepared, GBytes *text)
 {
-    if (!prepare->fill)
-        return true;
+    g_auto(GStrv) earlier = prepared->warnings;
+    g_auto(GStrv) lines = lines_of(text);
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    if (earlier)
+        g_strv_builder_addv(all, (const char **)earlier);
+    g_strv_builder_addv(all, (const char **)lines);
+    prepared->warnings = g_strv_builder_end(all);
+}
+
+GStrv gr_prepared_caches(const GrPrepared *prepared, const char *const *paths)
+{
+    g_autoptr(GStrvBuilder) pairs = g_strv_builder_new();
+    for (; paths && *paths; paths++) {
+        g_autofree char *name = g_strndup(*paths, strcspn(*paths, "/"));
+        const char *folder = g_hash_table_lookup(prepared->folders, name);
+        g_autofree char *source = g_strconcat(folder, *paths + strlen(name), NULL);
+        if (folder)
+            g_strv_builder_add_many(pairs, *paths, source, NULL);
+    }
+    return g_strv_builder_end(pairs);
+}
+
+static bool prepare_one(const GrPrepare *prepare, GrSandboxHost *host, GrSandboxSpec spec,
+                        GrPrepared *prepared, GError **error)
+{
+    g_auto(GStrv) caches = gr_prepared_caches(prepared, (const char *const *)prepare->uses);
+    spec.caches = (const char *const *)caches;
     g_autoptr(GrTree) workspace = gr_tree_new();
     gr_tree_add(workspace, "files", &(GrEntry){.kind = GR_ENTRY_FOLDER});
     if (prepare->files)
@@ -120,15 +146,28 @@ bool gr_prepare_run(const GrPrepare *prepare, GrSandboxHost *host, GrSandboxSpec
         sandbox ? run_stage(sandbox, command, prepare->identify, prepared, error) : NULL;
     if (!identity || prepared->problem)
         return identity;
-    prepared->warnings = lines_of(identity->err);
+    add_warnings(prepared, identity->err);
 
-    g_autofree char *key = make_key(prepare, identity->out);
+    g_autofree char *key = make_key(prepare, identity->out, caches);
     g_autofree char *path = g_build_filename(g_get_user_cache_dir(), "gradus/prepared", key, NULL);
     g_autofree char *folder = g_canonicalize_filename(path, NULL);
-    if (g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-        prepared->folder = g_steal_pointer(&folder);
-        return true;
-    }
+    if (g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return g_hash_table_insert(prepared->folders, g_strdup(prepare->name),
+                                   g_steal_pointer(&folder));
     g_autoptr(GrRun) filling = run_stage(sandbox, command, prepare->fill, prepared, error);
-    return filling && (prepared->problem || keep(sandbox, folder, prepared, error));
+    if (!filling || prepared->problem)
+        return filling;
+    char *kept = keep(sandbox, folder, prepared, error);
+    return kept && g_hash_table_insert(prepared->folders, g_strdup(prepare->name), kept);
+}
+
+bool gr_prepare_run(const GPtrArray *prepares, GrSandboxHost *host, GrSandboxSpec spec,
+                    GrPrepared *prepared, GError **error)
+{
+    prepared->folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    GR_EACH (const GrPrepare, prepare, prepares) {
+        if (!prepared->problem && !prepare_one(prepare, host, spec, prepared, error))
+            return false;
+    }
+    return true;
 }

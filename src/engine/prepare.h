@@ -1,4 +1,4 @@
-/* Runs an assignment's prepare stage, or finds what an earlier run of it left. */
+/* Runs an assignment's prepare stages, or finds what an earlier run of them left. */
 #pragma once
 #include "model/assignment.h"
 #include "sandbox/sandbox.h"
@@ -6,15 +6,18 @@
 #include "base/scratch.h"
 
 typedef struct {
-    char *folder;   /* for GrSandboxSpec.cache; NULL when there is no such stage, or it failed */
-    char *problem;  /* NULL, or what the machine lacks */
-    GStrv warnings; /* NULL, or lines for the teacher */
-    GrScratch *scratch; /* holds the folder when the user's cache cannot */
+    GHashTable *folders; /* the name of each stage that succeeded, to its folder on the host */
+    char *problem;       /* NULL, or what the machine lacks */
+    GStrv warnings;      /* NULL, or lines for the teacher */
+    GrScratch *scratch;  /* holds the folders when the user's cache cannot */
 } GrPrepared;
 
 void gr_prepared_clear(GrPrepared *prepared);
 
 /* Fills in `prepared`, which starts as zeros. `spec` is that of the assignment's sandboxes. An
  * error is a fault of the machine. */
-bool gr_prepare_run(const GrPrepare *prepare, GrSandboxHost *host, GrSandboxSpec spec,
+bool gr_prepare_run(const GPtrArray *prepares, GrSandboxHost *host, GrSandboxSpec spec,
                     GrPrepared *prepared, GError **error);
+
+/* GrSandboxSpec.caches for `paths`, which is NULL or as in gr_phase_show_prepared. */
+GStrv gr_prepared_caches(const GrPrepared *prepared, const char *const *paths);

@@ -228,7 +228,7 @@ GrToolchain *gr_toolchain_probe(const GrAssignment *assignment, GrSandboxHost *h
         if (!toolchain->missing_for_make)
             return NULL;
     }
-    if (!gr_prepare_run(&assignment->prepare, host, spec, &toolchain->prepared, error))
+    if (!gr_prepare_run(assignment->prepares, host, spec, &toolchain->prepared, error))
         return NULL;
     return g_steal_pointer(&toolchain);
 }

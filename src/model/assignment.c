@@ -14,6 +14,7 @@ static void free_phase(void *data)
     g_free(phase->recipe.submission);
     g_clear_pointer(&phase->recipe.overlay, gr_tree_unref);
     g_clear_pointer(&phase->recipe.watch, gr_tree_unref);
+    g_ptr_array_unref(phase->prepared);
     g_ptr_array_unref(phase->steps);
     g_free(phase);
 }
@@ -44,12 +45,16 @@ static void free_part(void *data)
     g_free(part);
 }
 
-void gr_prepare_clear(GrPrepare *prepare)
+static void free_prepare(void *data)
 {
+    GrPrepare *prepare = data;
+    g_free(prepare->name);
+    g_strfreev(prepare->uses);
     g_clear_pointer(&prepare->files, gr_tree_unref);
-    g_clear_pointer(&prepare->environment, g_strfreev);
-    g_clear_pointer(&prepare->identify, g_free);
-    g_clear_pointer(&prepare->fill, g_free);
+    g_strfreev(prepare->environment);
+    g_free(prepare->identify);
+    g_free(prepare->fill);
+    g_free(prepare);
 }
 
 GrAssignment *gr_assignment_new(const char *name, const char *format)
@@ -57,6 +62,7 @@ GrAssignment *gr_assignment_new(const char *name, const char *format)
     GrAssignment *assignment = g_new0(GrAssignment, 1);
     assignment->name = g_utf8_make_valid(name, -1);
     assignment->format = format;
+    assignment->prepares = g_ptr_array_new_with_free_func(free_prepare);
     assignment->phases = g_ptr_array_new_with_free_func(free_phase);
     assignment->units = g_ptr_array_new_with_free_func(free_unit);
     assignment->parts = g_ptr_array_new_with_free_func(free_part);
@@ -87,7 +93,7 @@ void gr_assignment_free(GrAssignment *assignment)
     g_clear_pointer(&assignment->sources, gr_tree_unref);
     g_free(assignment->source_path);
     g_free(assignment->environment_key);
-    gr_prepare_clear(&assignment->prepare);
+    g_ptr_array_unref(assignment->prepares);
     gr_needs_clear(&assignment->needs);
     json_decref(assignment->format_data);
     g_free(assignment);
@@ -96,6 +102,7 @@ void gr_assignment_free(GrAssignment *assignment)
 GrPhase *gr_assignment_add_phase(GrAssignment *assignment)
 {
     GrPhase *phase = g_new0(GrPhase, 1);
+    phase->prepared = g_ptr_array_new_null_terminated(1, g_free, true);
     phase->steps = g_ptr_array_new_with_free_func((GDestroyNotify)gr_step_free);
     g_ptr_array_add(assignment->phases, phase);
     return phase;
@@ -119,6 +126,24 @@ GrPart *gr_assignment_add_part(GrAssignment *assignment, const char *name)
     part->gates = g_ptr_array_new_with_free_func(free_gate);
     g_ptr_array_add(assignment->parts, part);
     return part;
+}
+
+GrPrepare *gr_assignment_prepare(GrAssignment *assignment, const char *name)
+{
+    GR_EACH (GrPrepare, known, assignment->prepares) {
+        if (g_str_equal(known->name, name))
+            return known;
+    }
+    GrPrepare *prepare = g_new0(GrPrepare, 1);
+    prepare->name = g_strdup(name);
+    g_ptr_array_add(assignment->prepares, prepare);
+    return prepare;
+}
+
+void gr_phase_show_prepared(GrPhase *phase, const char *path)
+{
+    if (!g_ptr_array_find_with_equal_func(phase->prepared, path, g_str_equal, NULL))
+        g_ptr_array_add(phase->prepared, g_strdup(path));
 }
 
 GrScoreGate *gr_score_gates_add(GPtrArray *gates, const char *name, bool is_part)

@@ -31,9 +31,8 @@ typedef struct {
     /* Each step starts from what the leading GR_RUNNER_BUILD steps left, and its processes end with
      * it. Otherwise files and background processes last from step to step. */
     bool steps_are_independent;
-    /* NULL, or static: the one folder of the prepare stage's cache that GR_PATH_CACHE shows. */
-    const char *cache_folder;
-    GPtrArray *steps; /* GrStep */
+    GPtrArray *prepared; /* char *: see gr_phase_show_prepared */
+    GPtrArray *steps;    /* GrStep */
 } GrPhase;
 
 typedef enum {
@@ -106,24 +105,24 @@ typedef void (*GrResultFinisher)(const GrAssignment *assignment, const GrSubmiss
                                  GHashTable *outcomes, GrResult *result);
 
 /* Work done once for all submissions, in a sandbox that holds only the teacher's files. When either
- * command fails nothing is graded, and its last line of stderr says why. All NULL for none. */
+ * command fails nothing is graded, and its last line of stderr says why. */
 typedef struct {
+    char *name;        /* a plain folder name */
+    GStrv uses;        /* NULL, or the names of earlier stages that it sees, as a phase would */
     GrTree *files;     /* NULL, or put in the folder `files` */
     GStrv environment; /* NULL, or NAME=value */
     /* Runs at every grading. It prints all that decides what `fill` makes, such as a compiler's
      * version; each line of its stderr is a warning for the teacher. */
     char *identify;
-    /* Runs when that is new, and makes the folder `cache`, which steps see at GR_PATH_CACHE. */
+    /* Runs when that is new, and makes the folder `cache`. */
     char *fill;
 } GrPrepare;
 
-void gr_prepare_clear(GrPrepare *prepare);
-
 struct GrAssignment {
     char *name;
-    const char *format; /* static; for messages and as a key, never to decide anything */
-    char *hash;         /* of the teacher's files */
-    GrPrepare prepare;
+    const char *format;  /* static; for messages and as a key, never to decide anything */
+    char *hash;          /* of the teacher's files */
+    GPtrArray *prepares; /* GrPrepare, in the order that they run */
     GPtrArray *phases;   /* GrPhase */
     GPtrArray *units;    /* GrUnit, in the order of the result's rows */
     GPtrArray *parts;    /* GrPart */
@@ -181,6 +180,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrAssignment, gr_assignment_free)
 GrPhase *gr_assignment_add_phase(GrAssignment *assignment);
 GrUnit *gr_assignment_add_unit(GrAssignment *assignment, const GrStep *step, double points);
 GrPart *gr_assignment_add_part(GrAssignment *assignment, const char *name);
+/* Returns the stage of that name. When there is none, it adds one whose `fill` is still NULL. */
+GrPrepare *gr_assignment_prepare(GrAssignment *assignment, const char *name);
+/* Lets the phase's steps read what a stage made, at GR_PATH_CACHE/`path`. That is the stage's name,
+ * or NAME/FOLDER to show only that folder of it. */
+void gr_phase_show_prepared(GrPhase *phase, const char *path);
 /* Appends to a part's or a unit's `gates`. */
 GrScoreGate *gr_score_gates_add(GPtrArray *gates, const char *name, bool is_part);
 void gr_assignment_warn(GrAssignment *assignment, const char *format, ...) G_GNUC_PRINTF(2, 3);

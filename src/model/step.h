@@ -12,7 +12,7 @@
 #define GR_PATH_HOME GR_PATH_ROOT "/home"       /* writable */
 #define GR_PATH_TEACHER GR_PATH_ROOT "/teacher" /* GrAssignment.exposed, read-only */
 #define GR_PATH_HARNESS GR_PATH_ROOT "/harness" /* harness/, read-only */
-#define GR_PATH_CACHE GR_PATH_ROOT "/cache"     /* a toolchain's warm cache, read-only */
+#define GR_PATH_CACHE GR_PATH_ROOT "/cache"     /* what prepare stages made, read-only */
 #define GR_PATH_CHANNEL GR_PATH_ROOT "/channel" /* a write-only FIFO that fills GrRun.report */
 
 /* Steps that prepare a text for comparison, applied in this order. */

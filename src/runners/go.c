@@ -21,7 +21,7 @@ enum {
 };
 
 const char *const gr_go_environment[] = {"GRADUS_GO=" GR_PATH_HARNESS "/go",
-                                         "GRADUS_GO_CACHE=" GR_PATH_CACHE,
+                                         "GRADUS_GO_CACHE=" GR_PATH_CACHE "/go",
                                          "GRADUS_GO_STATE=/tmp/gradus-go", NULL};
 
 char *gr_go_canary_name(const char *proof)
@@ -30,17 +30,21 @@ char *gr_go_canary_name(const char *proof)
     return g_strdup_printf("TestZ%.16s", hash);
 }
 
-static void ask_to_prepare(GrAssignment *assignment, const GrPhase *phase, bool race)
+static void ask_to_prepare(GrAssignment *assignment, GrPhase *phase, bool race)
 {
-    GrPrepare *prepare = &assignment->prepare;
+    GrPrepare *prepare = gr_assignment_prepare(assignment, "go");
+    gr_phase_show_prepared(phase, "go");
     if (prepare->fill && (!race || g_str_has_suffix(prepare->fill, "-race")))
         return;
-    gr_prepare_clear(prepare);
+    g_free(prepare->identify);
+    g_free(prepare->fill);
     const char *version = assignment->needs.go_version;
     g_autofree char *oldest = g_shell_quote(version ? version : "0");
     const char *flag = race ? " -race" : "";
     prepare->identify = g_strconcat(SCRIPT("prepare") " identify ", oldest, flag, NULL);
     prepare->fill = g_strconcat(SCRIPT("prepare") " fill 0", flag, NULL);
+    if (prepare->environment)
+        return;
     prepare->environment = g_strdupv((char **)gr_go_environment);
     prepare->files = phase->recipe.overlay ? gr_tree_ref(phase->recipe.overlay) : NULL;
 }

@@ -228,8 +228,10 @@ void gr_mounts_put(const GrSandboxHost *host, const GrSandboxSpec *spec, GrWire 
     for (const char *const *folder = spec->tool_folders; folder && *folder; folder++)
         add_tool_folder(own, system, *folder, spec->tool_folders);
     add_masks(own, (const char *const *)host->secrets);
-    if (spec->cache)
-        add(own, GR_WIRE_MOUNT_BIND, GR_PATH_CACHE, spec->cache);
+    for (const char *const *pair = spec->caches; pair && *pair; pair += 2) {
+        g_autofree char *place = g_build_filename(GR_PATH_CACHE, pair[0], NULL);
+        add(own, GR_WIRE_MOUNT_BIND, place, pair[1]);
+    }
     add_users(own, host, spec);
 
     const GPtrArray *lists[] = {system, own};

@@ -42,13 +42,16 @@ static bool settle_unconfined(GrSandbox *sandbox, const GrSandboxSpec *spec, GEr
             "this assignment expects folders and users that only the sandbox can give it; "
             "it cannot be graded with --no-sandbox");
     sandbox->scratch = gr_scratch_new(error);
-    if (!sandbox->scratch || !spec->cache)
-        return sandbox->scratch;
-    g_autofree char *link =
-        g_build_filename(gr_scratch_path(sandbox->scratch), "root", GR_PATH_CACHE, NULL);
-    g_autofree char *parent = g_path_get_dirname(link);
-    return (g_mkdir_with_parents(parent, 0755) == 0 && symlink(spec->cache, link) == 0) ||
-           gr_fail_errno(error, GR_ERROR_MACHINE, "cannot make %s", link);
+    if (!sandbox->scratch)
+        return false;
+    for (const char *const *pair = spec->caches; pair && *pair; pair += 2) {
+        g_autofree char *link = g_build_filename(gr_scratch_path(sandbox->scratch), "root",
+                                                 GR_PATH_CACHE, pair[0], NULL);
+        g_autofree char *parent = g_path_get_dirname(link);
+        if (g_mkdir_with_parents(parent, 0755) != 0 || symlink(pair[1], link) != 0)
+            return gr_fail_errno(error, GR_ERROR_MACHINE, "cannot make %s", link);
+    }
+    return true;
 }
 
 GrSandbox *gr_sandbox_start(GrSandboxHost *host, const GrSandboxSpec *spec, GError **error)

@@ -11,7 +11,8 @@ typedef struct {
     const GrTree *home;
     const char *const *tool_folders; /* NULL, or host folders shown read-only and first on PATH */
     bool allows_network, allows_32_bit;
-    const char *cache; /* NULL, or a host folder shown read-only at GR_PATH_CACHE */
+    /* NULL, or pairs: a path beneath GR_PATH_CACHE, and the host folder shown read-only there. */
+    const char *const *caches;
     /* As in GrAssignment. With no sandbox, either of the first two is a GR_ERROR_TOOLCHAIN. */
     const char *workspace_alias;
     bool has_root;

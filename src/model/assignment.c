@@ -176,11 +176,12 @@ void gr_assignment_set_sources(GrAssignment *assignment, const char *folder, con
 
 const GrUnit *gr_assignment_unit_of(const GrAssignment *assignment, const GrStep *step)
 {
+    const GrUnit *found = NULL;
     GR_EACH (const GrUnit, unit, assignment->units) {
-        if (unit->step == step)
-            return unit;
+        if (unit->step == step && (!found || unit->visibility > found->visibility))
+            found = unit;
     }
-    return NULL;
+    return found;
 }
 
 GrVisibility gr_assignment_audience_of(const GrAssignment *assignment, const GrStep *step)

@@ -3,62 +3,9 @@
 #include "base/list.h"
 #include "scoring/late.h"
 #include "scoring/pass_mark.h"
+#include "scoring/rows.h"
 
 #include <math.h>
-
-static const GrTrust trust_of_runner[] = {
-    [GR_RUNNER_COMMAND] = GR_TRUST_SEALED,    [GR_RUNNER_BUILD] = GR_TRUST_SEALED,
-    [GR_RUNNER_PYTEST] = GR_TRUST_GUARDED,    [GR_RUNNER_SCRIPT] = GR_TRUST_TRUSTED,
-    [GR_RUNNER_GATE] = GR_TRUST_SEALED,       [GR_RUNNER_GO_BUILD] = GR_TRUST_SEALED,
-    [GR_RUNNER_GO_CANARY] = GR_TRUST_GUARDED, [GR_RUNNER_GO] = GR_TRUST_GUARDED,
-};
-
-static GrTrust trust_of(const GrStep *step)
-{
-    return step->runner == GR_RUNNER_CASES ? step->trust : trust_of_runner[step->runner];
-}
-
-static double decay(double pass_rate)
-{
-    return pass_rate < 0.6999 ? 0 : pow(0.5, (1 - pass_rate) / 0.1);
-}
-
-static double points_earned(const GrUnit *unit, const GrOutcome *outcome)
-{
-    if (outcome->status == GR_STATUS_PASS)
-        return unit->points;
-    bool was_counted = outcome->total > 0 && outcome->passed < outcome->total &&
-                       (outcome->status == GR_STATUS_FAIL || outcome->status == GR_STATUS_PARTIAL);
-    if (!was_counted || unit->rule == GR_RULE_ALL_OR_NOTHING)
-        return 0;
-    if (unit->rule == GR_RULE_DECAY)
-        return unit->points * decay(outcome->passed / outcome->total);
-    double share = unit->points * outcome->passed / outcome->total;
-    return unit->rule == GR_RULE_PROPORTIONAL_WHOLE
-               ? MIN(nearbyint(share), MAX(unit->points - 1, 0))
-               : share;
-}
-
-static void add_row(GrResult *result, const GrUnit *unit, const GrOutcome *outcome)
-{
-    GrRow *row = gr_row_new(unit->name);
-    row->part = unit->part ? g_strdup(unit->part->name) : NULL;
-    row->max_score = unit->points;
-    row->score = points_earned(unit, outcome);
-    row->status = outcome->status;
-    if (row->status == GR_STATUS_FAIL || row->status == GR_STATUS_PARTIAL)
-        row->status = row->score > 0 ? GR_STATUS_PARTIAL : GR_STATUS_FAIL;
-    if (row->status != GR_STATUS_PASS && row->status != GR_STATUS_SKIPPED)
-        row->hint = g_strdup(unit->hint);
-    gr_feedback_merge(&row->feedback, &outcome->feedback);
-    row->visibility = unit->visibility;
-    row->trust = trust_of(unit->step);
-    row->time_ms = outcome->time_ms;
-    row->extra = json_deep_copy(unit->extra);
-    g_ptr_array_add(result->rows, row);
-    result->score += row->score;
-    result->max_score += row->max_score;
-}
 
 static void add_reported(GrResult *result, const GrOutcome *outcome)
 {
@@ -92,12 +39,8 @@ static void add_notice_once(GrResult *result, const GrNotice *notice, bool staff
     gr_notices_add(result->notices, "%s", notice->text)->staff_only = staff_only;
 }
 
-/* Go compiles the tests with the code, so its messages are as secret as those tests. */
-static void add_failure(GrResult *result, const GrAssignment *assignment, const GrStep *step,
-                        GrFeedback feedback)
+static void add_feedback(GrResult *result, GrFeedback feedback, GrVisibility audience)
 {
-    bool holds_tests = step->runner == GR_RUNNER_GO_BUILD || step->runner == GR_RUNNER_GO_CANARY;
-    GrVisibility audience = holds_tests ? gr_assignment_audience_of(assignment, step) : GR_VISIBLE;
     GPtrArray *details = result->feedback.details;
     guint first = details->len;
     if (audience != GR_VISIBLE)
@@ -110,14 +53,38 @@ static void add_failure(GrResult *result, const GrAssignment *assignment, const 
     }
 }
 
+/* Go compiles the tests with the code, so its messages are as secret as those tests. */
+static void add_failure(GrResult *result, const GrAssignment *assignment, const GrStep *step,
+                        GrFeedback feedback)
+{
+    bool holds_tests = step->runner == GR_RUNNER_GO_BUILD || step->runner == GR_RUNNER_GO_CANARY;
+    add_feedback(result, feedback,
+                 holds_tests ? gr_assignment_audience_of(assignment, step) : GR_VISIBLE);
+}
+
+/* A shared step's log may speak of any of its units, so it is as secret as the most secret. */
+static void add_shared(GrResult *result, const GrAssignment *assignment, const GrStep *step,
+                       GrFeedback feedback)
+{
+    GrVisibility audience = GR_VISIBLE;
+    GR_EACH (const GrUnit, unit, assignment->units) {
+        if (unit->step == step)
+            audience = MAX(audience, unit->conceals_details ? GR_HIDDEN : unit->visibility);
+    }
+    feedback.summary = NULL;
+    add_feedback(result, feedback, audience);
+}
+
 /* What steps say beyond their rows: notices, trust, and the failure of a step that has no row. */
 static void add_steps(GrResult *result, const GrAssignment *assignment, GHashTable *outcomes)
 {
     GR_EACH (const GrPhase, phase, assignment->phases) {
         GR_EACH (const GrStep, step, phase->steps) {
             const GrOutcome *outcome = g_hash_table_lookup(outcomes, step);
-            result->trust = MAX(result->trust, trust_of(step));
+            result->trust = MAX(result->trust, gr_trust_of(step));
             gr_annotations_extend(result->annotations, outcome->annotations);
+            if (gr_rows_share(assignment, step))
+                add_shared(result, assignment, step, outcome->feedback);
             bool has_failed =
                 outcome->status != GR_STATUS_PASS && outcome->status != GR_STATUS_SKIPPED;
             if (!has_failed && outcome->notices->len == 0)
@@ -128,6 +95,22 @@ static void add_steps(GrResult *result, const GrAssignment *assignment, GHashTab
                                 notice->staff_only || (unit && unit->visibility != GR_VISIBLE));
             if (!unit && has_failed)
                 add_failure(result, assignment, step, outcome->feedback);
+        }
+    }
+}
+
+static void add_units(GrResult *result, const GrAssignment *assignment, GHashTable *outcomes)
+{
+    g_autoptr(GPtrArray) rows = gr_rows_make(assignment, outcomes, result->notices);
+    for (guint i = 0; i < rows->len; i++) {
+        const GrUnit *unit = assignment->units->pdata[i];
+        GrRow *row = rows->pdata[i];
+        if (unit->rule == GR_RULE_AS_REPORTED) {
+            add_reported(result, g_hash_table_lookup(outcomes, unit->step));
+        } else if (row) {
+            g_ptr_array_add(result->rows, row);
+            result->score += row->score;
+            result->max_score += row->max_score;
         }
     }
 }
@@ -187,13 +170,7 @@ GrResult *gr_score(const GrAssignment *assignment, const GrSubmission *submissio
         return result;
     }
     add_steps(result, assignment, outcomes);
-    GR_EACH (const GrUnit, unit, assignment->units) {
-        const GrOutcome *outcome = g_hash_table_lookup(outcomes, unit->step);
-        if (unit->rule == GR_RULE_AS_REPORTED)
-            add_reported(result, outcome);
-        else
-            add_row(result, unit, outcome);
-    }
+    add_units(result, assignment, outcomes);
     if (result->error) {
         g_ptr_array_set_size(result->rows, 0);
         result->score = result->max_score = 0;

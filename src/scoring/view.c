@@ -58,6 +58,10 @@ GrResult *gr_student_view(const GrResult *result, GDateTime *now, bool published
         if (((GrNotice *)view->notices->pdata[i])->staff_only)
             g_ptr_array_remove_index(view->notices, i);
     }
+    for (guint i = view->annotations->len; i-- > 0;) {
+        if (!is_visible(((GrAnnotation *)view->annotations->pdata[i])->visibility, moment))
+            g_ptr_array_remove_index(view->annotations, i);
+    }
     if (view->error_is_private) {
         g_free(view->error);
         view->error = g_strdup("one of the tests could not do its job; please tell your teacher");

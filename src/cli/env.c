@@ -5,6 +5,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/unbuilt.h"
 #include "formats/format.h"
 
 #include <stdlib.h>
@@ -49,11 +50,10 @@ bool gr_cli_find_environment(const GrGradeFlags *flags, const GrAssignment *assi
         g_clear_pointer(found, gr_environment_free);
     }
     if (!*found && flags->image) {
+        g_autofree char *command = gr_unbuilt_command(flags);
         if (gr_needs_any(&assignment->needs))
             return gr_fail(error, GR_ERROR_TOOLCHAIN,
-                           "no environment is built on this image: run 'gradus env build %s "
-                           "--image %s'",
-                           flags->assignment, flags->image);
+                           "no environment is built on this image: run `%s`", command);
         /* This only unpacks it. */
         g_autofree char *source = source_of(flags->assignment);
         GrBuildRequest request = {assignment, source, flags->image, false, cancel, gr_cli_tell};
@@ -77,6 +77,7 @@ static bool build(const Flags *flags, GError **error)
     g_autoptr(GrAssignment) assignment = read_assignment(flags, error);
     if (!assignment)
         return false;
+    tell_warnings(assignment->warnings);
     if (!flags->image && !gr_needs_any(&assignment->needs)) {
         gr_cli_tell("env", "this assignment declares nothing to install");
         return true;

@@ -12,7 +12,7 @@ static void append_flag(GString *command, const char *flag, const char *value)
     g_string_append_printf(command, " %s %s", flag, word);
 }
 
-static char *spell_build_command(const GrGradeFlags *flags)
+char *gr_unbuilt_command(const GrGradeFlags *flags)
 {
     g_autofree char *path =
         g_strconcat(flags->assignment[0] == '-' ? "./" : "", flags->assignment, NULL);
@@ -20,6 +20,7 @@ static char *spell_build_command(const GrGradeFlags *flags)
     append_flag(command, "build", path);
     append_flag(command, "--assignment", flags->slug);
     append_flag(command, "--dialect", flags->dialect);
+    append_flag(command, "--image", flags->image);
     g_autofree char *bytes = g_string_free(command, FALSE);
     return g_utf8_make_valid(bytes, -1);
 }
@@ -36,7 +37,7 @@ void gr_unbuilt_survey(GrShortage *shortage, const GrGradeFlags *flags,
     if (!names && !gr_needs_any(&beside_go))
         return;
 
-    shortage->build_command = spell_build_command(flags);
+    shortage->build_command = gr_unbuilt_command(flags);
     g_autoptr(GString) warning = g_string_new(NULL);
     g_string_printf(warning,
                     "the assignment installs things, but %s. Grading uses this machine's packages, "

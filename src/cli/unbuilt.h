@@ -5,6 +5,9 @@
 #include "report/shortage.h"
 #include "sandbox/host.h"
 
+/* The shell command that builds the environment which grading with `flags` looks for. */
+char *gr_unbuilt_command(const GrGradeFlags *flags);
+
 /* Fills in `shortage`, which starts zeroed, and warns once. It never stops grading. An
  * assignment that asks only for a Go that is installed needs no environment. */
 void gr_unbuilt_survey(GrShortage *shortage, const GrGradeFlags *flags,

@@ -95,6 +95,11 @@ static int apply_copy(const GrMount *entry, const char *path)
     char lower[16], upper[16], work[16], options[128];
     if (stage(entry->source, lower) < 0 || stage(-1, upper) < 0 || stage(-1, work) < 0)
         return -1;
+    /* An overlay's top folder has the mode and owner of its upper one. */
+    struct stat top;
+    if (stat(lower, &top) < 0 || chmod(upper, top.st_mode & 07777) < 0 ||
+        (chown(upper, top.st_uid, top.st_gid) < 0 && errno != EINVAL))
+        return -1;
     (void)snprintf(options, sizeof options, "userxattr,lowerdir=%s,upperdir=%s,workdir=%s", lower,
                    upper, work);
     return mount_overlay(path, options);

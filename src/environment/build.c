@@ -5,6 +5,7 @@
 #include "base/datetime.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "environment/closed.h"
 #include "environment/install.h"
 #include "environment/key.h"
 #include "environment/seed.h"
@@ -78,7 +79,8 @@ static bool build_in(const GrBuildRequest *request, const GrLayer *layer, GError
     g_autofree char *work = g_build_filename(layer->folder, "work", NULL);
     gr_store_discard(work);
     g_autofree char *key = gr_key_of_use(recipe, needs, used, error);
-    if (!key || !gr_layer_furnish(layer, error) || !gr_layer_seal(layer, error))
+    if (!key || !gr_layer_furnish(layer, error) ||
+        !(gr_closed_matters(request->assignment) ? gr_closed_seal : gr_layer_seal)(layer, error))
         return false;
     g_autoptr(json_t) manifest = json_pack("{ss ss ss sO}", "schema", GR_MANIFEST_SCHEMA, "key",
                                            key, "recipe", recipe, "used", used);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/list.h"
 #include "base/text.h"
+#include "environment/closed.h"
 #include "environment/settings.h"
 #include "environment/traces.h"
 #include "sandbox/sandbox.h"
@@ -100,8 +101,10 @@ static bool run_stages(const Installer *installer, GError **error)
             !run_stage(installer, stages[i].doing, stages[i].stage, arguments->str, error))
             return false;
     }
+    g_autoptr(GString) users = g_string_new(NULL);
+    add_words(users, (const char *const *)installer->request->assignment->users, "");
     return run_scripts(installer, needs, error) &&
-           run_stage(installer, "finishing", "finish", "", error);
+           run_stage(installer, "finishing", "finish", users->str, error);
 }
 
 /* What harness/environment leaves for us in /tmp; "" when there is nothing. */
@@ -143,6 +146,19 @@ static const char *const *first_users(const GrAssignment *assignment)
     return NULL;
 }
 
+static void warn_of_hidden(const GrBuildRequest *request, const GrTraces *traces)
+{
+    g_autofree char *hidden = gr_traces_find_hidden(traces);
+    if (!hidden)
+        return;
+    g_autofree char *path = g_build_filename(request->assignment->workspace_alias, hidden, NULL);
+    g_autofree char *warning =
+        g_strdup_printf("the setup script deleted %s or closed it to other users, but while "
+                        "grading it is there for all to read; hide it in run_autograder too",
+                        path);
+    request->tell("warning", warning);
+}
+
 bool gr_install(const GrBuildRequest *request, const GrLayer *layer, json_t *used,
                 GString *replaced, GError **error)
 {
@@ -173,6 +189,8 @@ bool gr_install(const GrBuildRequest *request, const GrLayer *layer, json_t *use
     if (!install_in(&installer, replaced, error))
         return false;
     gr_traces_list_used(&traces, used);
+    if (is_kept && gr_closed_matters(assignment))
+        warn_of_hidden(request, &traces);
     g_autofree char *kept = g_build_filename(layer->folder, "workspace", NULL);
     return !is_kept || gr_traces_keep_changes(&traces, kept, error);
 }

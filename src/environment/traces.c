@@ -44,6 +44,24 @@ void gr_traces_list_used(const GrTraces *traces, json_t *used)
     }
 }
 
+static bool is_hidden(int folder, const char *path)
+{
+    struct stat now;
+    return fstatat(folder, path, &now, AT_SYMLINK_NOFOLLOW) < 0 || !(now.st_mode & S_IROTH);
+}
+
+char *gr_traces_find_hidden(const GrTraces *traces)
+{
+    if (is_hidden(traces->folder, "."))
+        return g_strdup("");
+    g_autoptr(GPtrArray) entries = gr_tree_list(traces->before);
+    GR_EACH (const GrEntry, entry, entries) {
+        if (is_hidden(traces->folder, entry->path))
+            return g_strdup(entry->path);
+    }
+    return NULL;
+}
+
 static bool is_same(const GrEntry *old, const GrEntry *entry)
 {
     if (!old || old->kind != entry->kind || entry->kind == GR_ENTRY_FOLDER)

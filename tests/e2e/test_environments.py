@@ -1,5 +1,6 @@
 """`gradus env`, and grading in what it builds. Only apt's own mirror is ever contacted."""
 
+import base64
 import fcntl
 import hashlib
 import http.server
@@ -19,13 +20,16 @@ from pathlib import Path
 
 import pytest
 
-from conftest import WAYS, Sandboxed
+from conftest import WAYS, Gradus, Sandboxed
 
 SECRET = "correct-horse-battery"
 RESULTS = "/autograder/results/results.json"
 
+# Without root, each build over the system first copies every folder of /usr.
+without_root_too = pytest.mark.parametrize("box", [way for way in WAYS if way != "polling"], indirect=True)
 
-@pytest.fixture(params=[way for way in WAYS if way != "polling"])
+
+@pytest.fixture(params=["default"])
 def box(request):
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         box = Sandboxed(Path(folder), request.param)
@@ -93,6 +97,7 @@ def test_an_apt_package_is_there_offline_and_not_on_the_host(box):
     assert "--no-sandbox cannot use" in box.run("grade", "lab", "ann", "--no-sandbox", status=None).stderr
 
 
+@without_root_too
 def test_a_package_of_the_host_can_be_replaced(box):
     before = os.stat("/usr/bin/hostname")
     gradescope(box, "apt-get install --reinstall -y hostname\n", "hostname\nif apt-get install absent; then exit; fi")
@@ -114,6 +119,7 @@ def test_a_wheel_is_installed_and_its_content_is_in_the_key(box):
     assert build(box) != first
 
 
+@without_root_too
 def test_a_script_written_for_ubuntu_survives(box):
     gradescope(box, """#!/usr/bin/env bash
 set -e
@@ -133,7 +139,9 @@ cmp source/data source/made
 test ! -e /opt/kit/left; touch /opt/kit/left /root/left
 """ + ("useradd another" if os.geteuid() == 0 and not box.user else ""),
         {"sample-1.0-py3-none-any.whl": wheel(1), "data": "1", "tests/test.py": "old"})
-    key = build(box)
+    done = box.run("env", "build", "lab")
+    assert "closed it" not in done.stderr
+    key = done.stdout.strip()
     assert not Path("/gradus-test-kit").exists() and not Path("/opt/kit").exists()
     for _ in range(2):
         result = grade(box)
@@ -142,6 +150,43 @@ test ! -e /opt/kit/left; touch /opt/kit/left /root/left
     assert grade(box)["environment"] == key
     box.write("lab", {"data": "2"})
     assert "no environment is built" in box.run("grade", "lab", "ann", status=3).stderr
+
+
+def test_what_setup_closed_stays_closed_to_another_user(box):
+    gradescope(box, """set -e
+if false; then useradd ghost; fi
+useradd runner
+for folder in /answers /opt/answers /usr/local/answers; do mkdir $folder; echo 42 > $folder/a; chmod 700 $folder; done
+echo 42 > /opt/key; chmod 600 /opt/key
+mkdir /scratch; chown runner /scratch
+chmod 700 /autograder/source/tests
+""", """
+test $(id -u ghost) != $(id -u runner)
+""" + ("""
+for file in /answers/a /opt/answers/a /usr/local/answers/a /opt/key; do
+    grep 42 $file
+    if runuser -u runner -- cat $file; then exit; fi
+done
+runuser -u runner -- touch /scratch/made
+""" if os.geteuid() == 0 else ""), {"tests/a": ""})
+    assert "deleted /autograder/source/tests or closed it" in box.run("env", "build", "lab").stderr
+    [result] = box.results("lab", "ann", status=None)
+    assert result["score"] == 1 or os.geteuid() != 0 and "second user id" in result["error"], result
+
+
+def test_a_checker_uses_the_layer(box):
+    box.write("lab", {"gradus.yaml": json.dumps({"environment": {"script": "setup.sh"}, "tests": [
+        {"run": "echo 42", "checker": "sh check.sh"}, {"run": "echo 41", "checker": "sh check.sh"}]}),
+        "setup.sh": "umask 077; mkdir /opt/kit; echo 42 > /opt/kit/answer\n", "check.sh": 'cmp /opt/kit/answer "$3"'})
+    build(box)
+    assert [test["score"] for test in grade(box)["tests"]] == [1, 0]
+
+
+def test_the_command_for_an_image_can_be_pasted(box):
+    tiny_system(box.folder / "my system")
+    native(box, {"script": "setup.sh"}, ["true"], {"setup.sh": "true\n"})
+    done = box.run("grade", "lab", "ann", "--dialect", "native", "--image", "my system", status=3)
+    assert "`gradus env build lab --dialect native --image 'my system'`" in done.stderr
 
 
 def test_a_build_cannot_write_to_the_host_and_keeps_no_password(box):
@@ -157,14 +202,18 @@ echo built > /opt/note; chmod 4700 /opt/note
 """})
     root = box.store / build(box, env={"ftp_proxy": f"http://ann:{SECRET}@localhost/"}) / "root"
     assert subprocess.run(["grep", "-rq", SECRET, box.store]).returncode == 1
-    assert not list(root.glob("etc/apt/sources*")) and not list(root.glob("etc/apt/a*.conf*"))
+    assert not (root / "etc/apt").exists()
     assert (root / "opt/note").stat().st_mode & 0o7777 == 0o755
     assert_passes(grade(box), 1)
 
 
+@without_root_too
 def test_a_failed_build_leaves_nothing(box):
-    gradescope(box, "mkdir -p /opt/a/b; chmod 0 /opt/a; seq 100; printf 'no \\033luck\\n' >&2; exit 7\n", "true")
-    done = box.run("env", "build", "lab", status=3)
+    tiny_system(box.folder / "system", "mkdir", "chmod", "seq")
+    gradescope(box, """#!/bin/sh -e
+mkdir -p /opt/a/b; chmod 0 /opt/a; seq 100; printf 'no \\033luck\\n' >&2; exit 7
+""", "true")
+    done = box.run("env", "build", "lab", "--image", "system", status=3)
     assert "setup.sh failed with status 7" in done.stderr and "100\nno \\x1bluck" in done.stderr
     assert os.listdir(box.store) == []
 
@@ -201,36 +250,97 @@ def test_two_builds_make_one_environment_which_can_be_listed_and_removed(box):
     box.run("env", "remove", key, status=2)
 
 
-@pytest.fixture
-def go_proxy():
-    """Offers Go 1.99.1, and no other."""
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def do_GET(self):
-            match = re.fullmatch(r"/golang.org/toolchain/@v/(v0\.0\.1-go1\.99\.1\.linux-\w+)\.zip", self.path)
-            if not match:
-                return self.send_error(404)
-            top = f"golang.org/toolchain@{match[1]}"
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(pack({f"{top}/bin/go": "#!/bin/sh\necho go1.99.1\n", f"{top}/pkg/tool/vet": ""}))
+def b64(data):
+    return base64.b64encode(data).decode()
 
-    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+
+def module_hash(files):
+    lines = "".join(f"{hashlib.sha256(files[name].encode()).hexdigest()}  {name}\n" for name in sorted(files))
+    return "h1:" + b64(hashlib.sha256(lines.encode()).digest())
+
+
+def publish(folder, module, version, files):
+    """Makes `folder` a Go module proxy, and a checksum database with one record. Returns the database's key."""
+    def openssl(*arguments):
+        return subprocess.check_output(["openssl", *arguments], cwd=folder)
+
+    go_mod = f"module {module}\n"
+    files = {f"{module}@{version}/{name}": text for name, text in files.items()}
+    record = f"{module} {version} {module_hash(files)}\n{module} {version}/go.mod {module_hash({'go.mod': go_mod})}\n"
+    leaf = hashlib.sha256(b"\0" + record.encode()).digest()
+    tree = f"go.sum database tree\n1\n{b64(leaf)}\n"
+    Gradus(folder).write(".", {"tree": tree})
+    openssl("genpkey", "-algorithm", "ed25519", "-out", "key")
+    key = b"\1" + openssl("pkey", "-in", "key", "-pubout", "-outform", "der")[-32:]
+    key_id = hashlib.sha256(b"sums.test\n" + key).digest()[:4]
+    signature = b64(key_id + openssl("pkeyutl", "-sign", "-rawin", "-inkey", "key", "-in", "tree"))
+    Gradus(folder).write(".", {
+        f"{module}/@v/{version}.zip": pack(files), f"{module}/@v/{version}.mod": go_mod, f"{module}/@v/list": version,
+        f"{module}/@v/{version}.info": json.dumps({"Version": version}), "tile/8/0/000.p/1": leaf,
+        f"lookup/{module}@{version}": f"0\n{record}\n{tree}\n\u2014 sums.test {signature}\n"})
+    return f"sums.test+{key_id.hex()}+{b64(key)}"
+
+
+@pytest.fixture
+def go_proxy(tmp_path):
+    """Offers one module from tmp_path, and gives the variables that make Go ask nowhere else."""
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def __init__(self, *arguments):
+            super().__init__(*arguments, directory=tmp_path)
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever).start()
-        yield {"GOPROXY": f"http://127.0.0.1:{server.server_port},off", "no_proxy": "127.0.0.1"}
+        url = f"http://127.0.0.1:{server.server_port}"
+        yield lambda *module: {"GOPROXY": url, "GOSUMDB": f"{publish(tmp_path, *module)} {url}", "GONOSUMDB": "none",
+                               "GONOPROXY": "none", "no_proxy": "127.0.0.1"}
         server.shutdown()
 
 
-def test_a_newer_go_comes_through_the_proxy(box, go_proxy):
+def test_a_newer_go_comes_through_the_proxy_and_is_verified(box, go_proxy, tmp_path):
+    version = "v0.0.1-go1.99.1.linux-" + subprocess.check_output(["go", "env", "GOHOSTARCH"], text=True).strip()
+    env = go_proxy("golang.org/toolchain", version, {"bin/go": "#!/bin/sh\necho go1.99.1\n", "pkg/tool/vet": ""})
     box.write("lab", {"autograder.config.json": json.dumps({"tests": [{"name": "TestA", "points": 1}]}),
                       "replacement_files/go.mod": "module lab\n", "custom_setup.sh": "GO_VERSION=1.99.2\n"})
-    assert "Go 1.99.2 cannot be fetched" in box.run("env", "build", "lab", env=go_proxy, status=3).stderr
+    assert "Go 1.99.2 cannot be fetched" in box.run("env", "build", "lab", env=env, status=3).stderr
     box.write("lab", {"custom_setup.sh": "GO_VERSION=1.99.1\ngo version > /opt/seen\n"})
-    assert (box.store / build(box, env=go_proxy) / "root/opt/seen").read_text() == "go1.99.1\n"
+    assert (box.store / build(box, env=env) / "root/opt/seen").read_text() == "go1.99.1\n"
+    altered = pack({f"golang.org/toolchain@{version}/{name}": "" for name in ["bin/go", "pkg/tool/vet"]})
+    (tmp_path / f"golang.org/toolchain/@v/{version}.zip").write_bytes(altered)
+    assert "checksum mismatch" in box.run("env", "build", "lab", "--force", env=env, status=3).stderr
 
 
-def tiny_system(folder):
+@pytest.mark.parametrize("kind", ["gradus.yaml", "go-autograder"])
+def test_a_go_module_is_there_offline(box, go_proxy, tmp_path, kind):
+    env = go_proxy("example.com/m", "v1.0.0", {"go.mod": "module example.com/m\n", "m.go": "package m\nconst N = 42\n"})
+    files = {"go.mod": "module lab\ngo 1.18\nrequire example.com/m v1.0.0\n",
+             "go.sum": "".join((tmp_path / "lookup/example.com/m@v1.0.0").read_text().splitlines(True)[1:3]),
+             "a_test.go": 'package lab\nimport ("testing"; "example.com/m")\n'
+                          "func TestA(t *testing.T) { if m.N != N { t.Fail() } }\n"}
+    box.write("lab", {
+        "gradus.yaml": files | {"gradus.yaml": json.dumps({
+            "environment": {"go": "example.com/m@v1.0.0"}, "files": ["go.mod", "go.sum"],
+            "tests": [{"go_test": "a_test.go"}]})},
+        "go-autograder": {f"replacement_files/{name}": text for name, text in files.items()} | {
+            "autograder.config.json": json.dumps({"tests": [{"name": "TestA", "points": 1}]}),
+            "custom_setup.sh": "GO_VERSION=1.18\n"}}[kind])
+    box.write("ann", {"a.go": "package lab\nconst N = 42\n"})
+    build(box, env=env)
+    assert_passes(grade(box), 1)
+
+
+def test_a_vendored_go_module_is_not_fetched(box):
+    box.write("lab", {"autograder.config.json": json.dumps({"tests": [{"name": "TestA", "points": 1}]}),
+                      "custom_setup.sh": "GO_VERSION=1.18\n", "replacement_files/go.sum": "",
+                      "replacement_files/go.mod": "module lab\ngo 1.18\nrequire example.com/m v1.0.0\n",
+                      "replacement_files/vendor/modules.txt": "# example.com/m v1.0.0\n"})
+    build(box, env={"GOPROXY": "off"})
+    shutil.rmtree(box.folder / "lab/replacement_files/vendor")
+    assert "GOPROXY=off" in box.run("env", "build", "lab", env={"GOPROXY": "off"}, status=3).stderr
+
+
+def tiny_system(folder, *more):
     """A shell and a few tools of this machine, with their libraries."""
-    for name in ["sh", "cat", "cp", "rm", "grep", "tail"]:
+    for name in ["sh", "cat", "cp", "rm", "grep", "tail", *more]:
         program = f"/bin/{name}"
         for path in [program, *re.findall(r"/\S+", subprocess.check_output(["ldd", program], text=True))]:
             (folder / path[1:]).parent.mkdir(parents=True, exist_ok=True)
@@ -280,6 +390,7 @@ def test_an_archive_is_unpacked_layer_by_layer(box, wrap):
     assert_passes(grade(box, "--image", "image.tar"), 2)
 
 
+@without_root_too
 def test_a_folder_is_a_base_to_build_on(box):
     tiny_system(box.folder / "system")
     native(box, {"script": "setup.sh"}, ["grep built /usr/note"], {"setup.sh": "#!/bin/sh\necho built > /usr/note\n"})

@@ -21,6 +21,20 @@ struct GrDelivery {
     GrProgress progress;
 };
 
+static GStrv name_artifacts(const GrAssignment *assignment)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    if (assignment->artifacts)
+        g_strv_builder_addv(names, (const char **)assignment->artifacts);
+    GR_EACH (const GrPhase, phase, assignment->phases) {
+        GR_EACH (const GrKeepsake, keepsake, phase->keepsakes) {
+            g_autofree char *zip = g_strconcat(keepsake->name, ".zip", NULL);
+            g_strv_builder_add_many(names, keepsake->name, zip, NULL);
+        }
+    }
+    return g_strv_builder_end(names);
+}
+
 GrDelivery *gr_delivery_new(const GrGradeFlags *flags, const GrAssignment *assignment,
                             const GPtrArray *origins, const GrClassList *class_list,
                             const GrCancel *cancel, GError **error)
@@ -52,9 +66,10 @@ GrDelivery *gr_delivery_new(const GrGradeFlags *flags, const GrAssignment *assig
         .tally = gr_tally_new(),
     };
     if (flags->out) {
+        g_auto(GStrv) artifacts = name_artifacts(assignment);
         GrOutRequest request = {.path = flags->out,
                                 .names = names,
-                                .artifacts = (const char *const *)assignment->artifacts,
+                                .artifacts = (const char *const *)artifacts,
                                 .options = options,
                                 .roster = flags->roster,
                                 .gradebook = class_list->gradebook,

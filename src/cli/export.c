@@ -3,10 +3,10 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/list.h"
+#include "base/pack.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "export/gradescope.h"
-#include "export/pack.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

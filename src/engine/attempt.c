@@ -17,6 +17,7 @@ typedef struct {
     GrResult *aside;      /* gathers what scoring knows nothing of */
     gint64 spent_ms;
     bool is_saved;
+    GrSandbox *last_sandbox; /* NULL, or that of the latest phase that ran */
 } Progress;
 
 #define NOT_RUN "Not run. "
@@ -29,15 +30,33 @@ static GrOutcome *skip(const char *reason)
     return outcome;
 }
 
+static const char *hold_up(const GrStep *step, const GrOutcome *outcome)
+{
+    if (step->consequence && outcome->status != GR_STATUS_SKIPPED)
+        return step->consequence;
+    return outcome->feedback.summary ? outcome->feedback.summary : "";
+}
+
+static bool has_verdict(const GrOutcome *outcome)
+{
+    return outcome->status == GR_STATUS_PASS || outcome->status == GR_STATUS_PARTIAL ||
+           outcome->status == GR_STATUS_FAIL;
+}
+
 static char *unmet_need(const Progress *progress, const GrStep *step)
 {
+    GR_EACH (const GrStep, earlier, step->follows) {
+        const GrOutcome *outcome = g_hash_table_lookup(progress->outcomes, earlier);
+        if (!has_verdict(outcome))
+            return g_strdup(hold_up(earlier, outcome));
+    }
     GR_EACH (const GrStep, need, step->needs) {
         const GrOutcome *outcome = g_hash_table_lookup(progress->outcomes, need);
         if (outcome->status == GR_STATUS_PASS)
             continue;
         const GrUnit *unit = gr_assignment_unit_of(progress->assignment, need);
-        if (!unit)
-            return g_strdup(outcome->feedback.summary ? outcome->feedback.summary : "");
+        if (!unit || unit->selectors)
+            return g_strdup(hold_up(need, outcome));
         if (unit->visibility != GR_VISIBLE)
             return g_strdup("Another test has to pass first.");
         return g_strdup_printf("The test '%s' has to pass first.", unit->name);
@@ -134,6 +153,18 @@ static GrOutcome *run_step(Progress *progress, GrSession *session, const GrStep 
     return gr_repeats_finish(&repeats);
 }
 
+/* Records the leading steps that are skipped, and says whether any step is left. */
+static bool skip_leading_steps(Progress *progress, const GrPhase *phase)
+{
+    GR_EACH (GrStep, step, phase->steps) {
+        g_autofree char *need = unmet_need(progress, step);
+        if (!need)
+            return true;
+        g_hash_table_insert(progress->outcomes, step, skip(need));
+    }
+    return phase->steps->len == 0;
+}
+
 static bool run_steps(Progress *progress, GrSession *session, GError **error)
 {
     progress->is_saved = false;
@@ -168,12 +199,15 @@ static bool run_phase(Progress *progress, const GrPhase *phase, GError **error)
             g_hash_table_insert(progress->outcomes, step, skip(progress->aside->feedback.summary));
         return true;
     }
+    if (!skip_leading_steps(progress, phase))
+        return true;
     g_autoptr(GrTree) workspace =
         gr_workspace_make(&phase->recipe, submitted, progress->aside->notices, error);
     if (!workspace || !add_made_files(attempt, &phase->recipe, workspace, error) ||
         !gr_toolchain_check(attempt->toolchain, workspace, error))
         return false;
 
+    g_clear_pointer(&progress->last_sandbox, gr_sandbox_free);
     GrSandboxSpec spec = gr_toolchain_spec(assignment);
     spec.workspace = workspace;
     g_auto(GStrv) caches = gr_prepared_caches(gr_toolchain_prepared(attempt->toolchain),
@@ -185,10 +219,21 @@ static bool run_phase(Progress *progress, const GrPhase *phase, GError **error)
     progress->aside->limits_by = gr_sandbox_limits_by(sandbox);
     GrSession session = {assignment, attempt->submission, phase, workspace,
                          sandbox,    attempt->patience};
-    if (!run_steps(progress, &session, error))
+    if (!run_steps(progress, &session, error) ||
+        !gr_keep_from_phase(phase, sandbox, progress->aside, error))
         return false;
-    bool is_last = phase == assignment->phases->pdata[assignment->phases->len - 1];
-    return !is_last || gr_keep(attempt->request, sandbox, progress->aside, error);
+    progress->last_sandbox = g_steal_pointer(&sandbox);
+    return true;
+}
+
+static bool run_phases(Progress *progress, GError **error)
+{
+    const GPtrArray *phases = progress->assignment->phases;
+    bool ok = true;
+    for (guint i = 0; ok && i < phases->len; i++)
+        ok = run_phase(progress, phases->pdata[i], error);
+    g_autoptr(GrSandbox) last = g_steal_pointer(&progress->last_sandbox);
+    return ok && (!last || gr_keep(progress->attempt->request, last, progress->aside, error));
 }
 
 GrResult *gr_attempt_run(const GrAttempt *attempt, GError **error)
@@ -199,12 +244,9 @@ GrResult *gr_attempt_run(const GrAttempt *attempt, GError **error)
     g_autoptr(GrResult) aside = gr_result_new(assignment->name, attempt->submission->name);
     Progress progress = {attempt, assignment, outcomes, aside};
     if (!gr_toolchain_check(attempt->toolchain, NULL, error) ||
-        !(aside->submission_hash = gr_tree_hash(attempt->submission->files, error)))
+        !(aside->submission_hash = gr_tree_hash(attempt->submission->files, error)) ||
+        !run_phases(&progress, error))
         return NULL;
-    GR_EACH (const GrPhase, phase, assignment->phases) {
-        if (!run_phase(&progress, phase, error))
-            return NULL;
-    }
 
     GrResult *result = gr_score(assignment, attempt->submission, outcomes);
     result->submission_hash = g_steal_pointer(&aside->submission_hash);

@@ -2,6 +2,7 @@
 
 #include "base/glob.h"
 #include "base/list.h"
+#include "engine/capture.h"
 #include "runners/runner.h"
 
 G_STATIC_ASSERT(GR_MAX_AT_ONCE <= GR_MAX_COPIES);
@@ -55,30 +56,6 @@ static bool arrange_files(const GrSession *session, const GrStep *step, GError *
     return !step->files || gr_sandbox_put(session->sandbox, step->files, error);
 }
 
-static bool capture(const GrSession *session, const GrStep *step, const char *path,
-                    GrObservation *observation, GError **error)
-{
-    GrCapture *file = gr_sandbox_capture(session->sandbox, path, step->limits.output_bytes, error);
-    if (file)
-        g_hash_table_insert(observation->captures, g_strdup(path), file);
-    return file;
-}
-
-static bool capture_all(const GrSession *session, const GrStep *step, GrObservation *observation,
-                        GError **error)
-{
-    GR_EACH (const GrCheck, check, step->checks) {
-        if (check->source == GR_SOURCE_FILE &&
-            !capture(session, step, check->path, observation, error))
-            return false;
-    }
-    for (char **path = step->captures; path && *path; path++) {
-        if (!capture(session, step, *path, observation, error))
-            return false;
-    }
-    return true;
-}
-
 static bool may_want_input(const GrSession *session, const GrStep *step, const GrRun *run)
 {
     bool ran_on = run->end == GR_END_TIME || run->end == GR_END_CPU || run->end == GR_END_OUTPUT;
@@ -107,7 +84,7 @@ static bool probe_for_input(GrSession *session, GrCommand command, GrObservation
 
 guint gr_observe_batch_size(const GrStep *step)
 {
-    bool is_alone = step->runner == GR_RUNNER_PYTEST || step->captures;
+    bool is_alone = step->runner == GR_RUNNER_PYTEST || step->captures || step->capture_globs;
     GR_EACH (const GrCheck, check, step->checks)
         is_alone |= check->source == GR_SOURCE_FILE;
     return is_alone ? 1 : CLAMP(step->at_once, 1, GR_MAX_AT_ONCE);
@@ -144,7 +121,7 @@ static bool run_command(GrSession *session, const GrStep *step, GrCommand comman
         return false;
     GR_EACH (GrObservation, observation, observations) {
         observation->run = g_ptr_array_steal_index(runs, 0);
-        if (!capture_all(session, step, observation, error))
+        if (!gr_capture_files(session->sandbox, step, observation->captures, error))
             return false;
     }
     GrObservation *first = observations->pdata[0];

@@ -118,6 +118,7 @@ static void want_for_step(GPtrArray *wanted, const GrAssignment *assignment, con
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         want_named(wanted, commands[i], only_known);
         want_from_scripts(wanted, phase->recipe.overlay, commands[i]);
+        want_from_scripts(wanted, phase->recipe.base, commands[i]);
         want_from_scripts(wanted, assignment->exposed, commands[i]);
         want_from_scripts(wanted, step->files, commands[i]);
     }

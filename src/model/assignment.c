@@ -16,7 +16,16 @@ static void free_phase(void *data)
     g_clear_pointer(&phase->recipe.watch, gr_tree_unref);
     g_ptr_array_unref(phase->prepared);
     g_ptr_array_unref(phase->steps);
+    g_ptr_array_unref(phase->keepsakes);
     g_free(phase);
+}
+
+static void free_keepsake(void *data)
+{
+    GrKeepsake *keepsake = data;
+    g_free(keepsake->name);
+    g_free(keepsake->path);
+    g_free(keepsake);
 }
 
 static void free_unit(void *data)
@@ -104,8 +113,16 @@ GrPhase *gr_assignment_add_phase(GrAssignment *assignment)
     GrPhase *phase = g_new0(GrPhase, 1);
     phase->prepared = g_ptr_array_new_null_terminated(1, g_free, true);
     phase->steps = g_ptr_array_new_with_free_func((GDestroyNotify)gr_step_free);
+    phase->keepsakes = g_ptr_array_new_with_free_func(free_keepsake);
     g_ptr_array_add(assignment->phases, phase);
     return phase;
+}
+
+void gr_phase_keep(GrPhase *phase, const char *name, const char *path)
+{
+    GrKeepsake *keepsake = g_new(GrKeepsake, 1);
+    *keepsake = (GrKeepsake){g_strdup(name), g_strdup(path)};
+    g_ptr_array_add(phase->keepsakes, keepsake);
 }
 
 GrUnit *gr_assignment_add_unit(GrAssignment *assignment, const GrStep *step, double points)

@@ -25,14 +25,22 @@ typedef struct {
     GrFileMaker make_files; /* laid over all the rest */
 } GrRecipe;
 
+/* A file, or a folder as a zip, that is kept with the result if a phase leaves it. It replaces what
+ * an earlier phase left under that name. */
+typedef struct {
+    char *name; /* of the artifact; a folder's gets ".zip" added */
+    char *path; /* relative to the workspace, or absolute */
+} GrKeepsake;
+
 /* Steps that run in order in one sandbox. */
 typedef struct {
     GrRecipe recipe;
     /* Each step starts from what the leading GR_RUNNER_BUILD steps left, and its processes end with
      * it. Otherwise files and background processes last from step to step. */
     bool steps_are_independent;
-    GPtrArray *prepared; /* char *: see gr_phase_show_prepared */
-    GPtrArray *steps;    /* GrStep */
+    GPtrArray *prepared;  /* char *: see gr_phase_show_prepared */
+    GPtrArray *steps;     /* GrStep */
+    GPtrArray *keepsakes; /* GrKeepsake */
 } GrPhase;
 
 typedef enum {
@@ -185,6 +193,7 @@ GrPrepare *gr_assignment_prepare(GrAssignment *assignment, const char *name);
 /* Lets the phase's steps read what a stage made, at GR_PATH_CACHE/`path`. That is the stage's name,
  * or NAME/FOLDER to show only that folder of it. */
 void gr_phase_show_prepared(GrPhase *phase, const char *path);
+void gr_phase_keep(GrPhase *phase, const char *name, const char *path);
 /* Appends to a part's or a unit's `gates`. */
 GrScoreGate *gr_score_gates_add(GPtrArray *gates, const char *name, bool is_part);
 void gr_assignment_warn(GrAssignment *assignment, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -27,10 +27,12 @@ typedef struct {
     bool starved;  /* it met GR_END_TIME only because others had the CPU */
 } GrRun;
 
+#define GR_CAPTURE_ABSENT "was not created"
+
 /* A file that a step was to leave in the workspace. */
 typedef struct {
     GBytes *content; /* NULL when it cannot be read */
-    char *problem;   /* then why, to follow its name: "was not created" */
+    char *problem;   /* then why, to follow its name, as GR_CAPTURE_ABSENT does */
 } GrCapture;
 
 typedef struct {

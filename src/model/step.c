@@ -16,6 +16,7 @@ GrStep *gr_step_new(const char *name, const char *command)
     step->name = g_strdup(name);
     step->command = g_strdup(command);
     step->needs = g_ptr_array_new();
+    step->follows = g_ptr_array_new();
     step->checks = g_ptr_array_new_with_free_func(free_check);
     step->limits = gr_limits_default();
     return step;
@@ -25,6 +26,7 @@ void gr_step_free(GrStep *step)
 {
     g_free(step->name);
     g_ptr_array_unref(step->needs);
+    g_ptr_array_unref(step->follows);
     g_free(step->broken);
     g_strfreev(step->remove);
     g_clear_pointer(&step->files, gr_tree_unref);
@@ -36,6 +38,7 @@ void gr_step_free(GrStep *step)
     g_strfreev(step->captures);
     g_strfreev(step->capture_globs);
     json_decref(step->data);
+    json_decref(step->case_hints);
     g_free(step->selection);
     g_free(step->proof);
     g_free(step);

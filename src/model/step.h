@@ -88,6 +88,12 @@ struct GrStep {
     char *name;
     GrRunnerKind runner;
     GPtrArray *needs; /* earlier GrStep, borrowed: unless they all passed, this one is skipped */
+    /* Likewise, but these need only have run to a verdict: no error, timeout or skip. */
+    GPtrArray *follows;
+    /* NULL, or static: what the steps that it holds up say, instead of its own summary. */
+    const char *consequence;
+    /* It has no unit, and what its failure means is for the assignment's `finish_result` to say. */
+    bool is_aside;
     /* NULL, or why the step cannot pass, such as a missing fixture. It is then not run. */
     char *broken;
     /* It tests the machine: if it fails, the work is not graded, and its stderr says why. */
@@ -124,6 +130,9 @@ struct GrStep {
     GrCaseReader read_cases;
     GrTrust trust; /* of what `read_cases` reads */
     json_t *data;  /* NULL, or what `read_cases` needs to know */
+    /* NULL, or an object: a case that has no hint gets that of the first key, with wildcards, that
+     * matches its name. */
+    json_t *case_hints;
     /* The runner, or `read_report`, decides whatever the exit status, even after a limit was met.
      */
     bool report_decides;

@@ -1,6 +1,8 @@
 #include "runners/runner.h"
 
 #include "base/error.h"
+#include "base/list.h"
+#include "base/text.h"
 #include "runners/diagnose.h"
 #include "runners/ending.h"
 #include "runners/go_private.h"
@@ -10,9 +12,23 @@
 
 #define MAX_REASON_BYTES 2000
 
+static void give_hint(json_t *hints, GrCase *item)
+{
+    const char *pattern = NULL;
+    json_t *hint = NULL;
+    json_object_foreach (hints, pattern, hint) {
+        if (!item->hint && g_pattern_match_simple(pattern, item->name))
+            item->hint = gr_text_printable(json_string_value(hint), -1);
+    }
+}
+
 static bool judge_cases(const GrJudgeInput *input, GrOutcome *outcome, GError **error)
 {
-    return input->step->read_cases(input->step, input->observation, outcome, error);
+    if (!input->step->read_cases(input->step, input->observation, outcome, error))
+        return false;
+    GR_EACH (GrCase, item, outcome->cases)
+        give_hint(input->step->case_hints, item);
+    return true;
 }
 
 static const GrRunner cases_runner = {.judge = judge_cases};

@@ -83,7 +83,7 @@ static char *find_problem(GrWire *reply, gint64 max_bytes)
     int failure = (int)gr_wire_get_number(reply);
     mode_t type = gr_wire_get_number(reply);
     if (failure == ENOENT || failure == ENOTDIR)
-        return g_strdup("was not created");
+        return g_strdup(GR_CAPTURE_ABSENT);
     if (failure == ELOOP)
         return g_strdup("is a symbolic link, or lies behind one");
     if (failure != 0)

@@ -93,7 +93,7 @@ static void add_steps(GrResult *result, const GrAssignment *assignment, GHashTab
             GR_EACH (const GrNotice, notice, outcome->notices)
                 add_notice_once(result, notice,
                                 notice->staff_only || (unit && unit->visibility != GR_VISIBLE));
-            if (!unit && has_failed)
+            if (!unit && has_failed && !step->is_aside)
                 add_failure(result, assignment, step, outcome->feedback);
         }
     }

@@ -1,4 +1,4 @@
-#include "export/pack.h"
+#include "base/pack.h"
 
 #include "base/error.h"
 #include "base/list.h"

@@ -1,0 +1,8 @@
+/* The files that a step leaves for its judge. */
+#pragma once
+#include "sandbox/sandbox.h"
+
+/* Fills `captures` (path to GrCapture) with the files that the step's checks, `captures` and
+ * `capture_globs` name. A glob that matches too much gets one entry, under the glob itself, with
+ * that problem. */
+bool gr_capture_files(GrSandbox *sandbox, const GrStep *step, GHashTable *captures, GError **error);

@@ -28,7 +28,8 @@ GrStep *gr_java_add_build(GrAssignment *assignment, GrPhase *phase, const GrJava
 
 typedef struct {
     const char *name;
-    GrStep *build; /* from gr_java_add_build in this phase; the step needs it */
+    GrStep *build;                /* from gr_java_add_build in this phase; the step needs it */
+    const GrJavaBuild *own_build; /* instead: the step compiles first, within its own limits */
     /* NULL for every test class, or else names such as p.FooTest, p.FooTest#adds or p.* */
     const char *const *classes;
     const char *const *tags, *const *excluded_tags; /* JUnit's tag expressions */
@@ -64,7 +65,8 @@ GrStep *gr_java_add_checkstyle(GrAssignment *assignment, GrPhase *phase,
 
 /* Reports on the main classes in the last run of `junit`, which `records_coverage`, whether or not
  * its tests passed. The phase's steps cannot be independent. The step passes with branch coverage
- * as its feedback, and writes pages to `html_folder` of the workspace unless that is NULL. */
+ * as the one detail of its feedback, and writes pages to `html_folder` of the workspace unless that
+ * is NULL. */
 GrStep *gr_java_add_coverage(GrAssignment *assignment, GrPhase *phase, const GrStep *junit,
                              const char *html_folder);
 
@@ -72,6 +74,9 @@ GrStep *gr_java_add_coverage(GrAssignment *assignment, GrPhase *phase, const GrS
  * against the jars in its file `jars`, and for "java-core"; `phase` sees both unless it is NULL.
  * `sh "$GRADUS_JAVA/run.sh" PART CLASS ARGUMENT...` then starts gradus.PART.CLASS. */
 void gr_java_use_part(GrAssignment *assignment, GrPhase *phase, const char *part);
+
+/* Appends ` --KEY=VALUE`, quoted for the shell, for each of `values`, which may be NULL. */
+void gr_java_add_options(GString *command, const char *key, const char *const *values);
 
 /* NAME=value pairs that the scripts in harness/java need. */
 extern const char *const gr_java_environment[];

@@ -10,6 +10,12 @@ CLASSES = {
         "ada": (10, "20 of 20 runs passed"),
         "ben": (2, "0 of 20 runs passed"),
     },
+    "java-stack": {
+        "ada": (10, ""),
+        "ben": (8, "intstack.java:8"),
+        "chen": (8, "system.exit"),
+        "dara": (0, "cannot find symbol: method size()"),
+    },
     "wordcount": {
         "ada": (10, ""),
         "ben": (8, "1 5 13"),

@@ -17,6 +17,10 @@ static const struct rivalry {
      (const char *const[]){"run", "args", "pytest", "input", "input_file", "expect", "expect_file",
                            "compare", "tolerance", "strict", "ignore_case", "checker", "stderr",
                            "creates", "exit", "cases", NULL}},
+    {"junit",
+     (const char *const[]){"run", "args", "pytest", "go_test", "input", "input_file", "expect",
+                           "expect_file", "compare", "tolerance", "strict", "ignore_case",
+                           "checker", "stderr", "creates", "exit", "cases", "parallel", NULL}},
 };
 
 static bool contradicts(const char *key, const char *other)

@@ -49,6 +49,9 @@ bool gr_native_add_go_tests(GrNativeReader *reader, GrNativeTest *test, GrTree *
 /* go_step.c: once the layout is finished, warns when Go tests may find no go.mod. */
 void gr_native_check_go_module(const GrNativeReader *reader);
 
+/* junit_step.c: gives the test its step, and puts its JUnit files among `files`. */
+bool gr_native_add_junit(GrNativeReader *reader, GrNativeTest *test, GrTree *files, GError **error);
+
 /* tests.c: gives a new step what the keys that every kind of test has ask for. */
 bool gr_native_set_up_step(const GrNativeReader *reader, const GrNativeTest *test, GrStep *step,
                            GrTree *files, GError **error);

@@ -15,7 +15,7 @@ static const char *const test_keys[] = {
     "files",    "expect",  "expect_file", "compare", "tolerance",  "strict",  "ignore_case",
     "checker",  "stderr",  "creates",     "exit",    "points",     "needs",   "hint",
     "show",     "limits",  "cases",       "pytest",  "visibility", "scoring", "repeat",
-    "parallel", "go_test", "match",       "folder",  "race",       NULL,
+    "parallel", "go_test", "match",       "folder",  "race",       "junit",   NULL,
 };
 
 static void test_free(void *data)
@@ -163,9 +163,9 @@ static bool read_rule(const GrNativeTest *test, GrRule *rule, GError **error)
     int choice = -1;
     if (!gr_node_choice(node, names, &choice, error))
         return false;
-    bool counts_cases = step->runner == GR_RUNNER_PYTEST;
+    bool counts_cases = step->runner == GR_RUNNER_PYTEST || step->runner == GR_RUNNER_CASES;
     if (!counts_cases && !gr_fields_has(fields, "repeat") && gr_fields_owns(fields, "scoring"))
-        return gr_node_fail(node, error, "works only with 'pytest' or 'repeat'");
+        return gr_node_fail(node, error, "works only with 'junit', 'pytest' or 'repeat'");
     if (step->repeats > 1)
         *rule = choice < 0 ? GR_RULE_DECAY : rules[choice];
     else if (counts_cases)
@@ -201,7 +201,7 @@ static bool add_units(GrNativeReader *reader, const GrNativeTest *test, GError *
 /* A test without a name goes by the files that it runs, or else by its place. */
 static bool read_name(GrNativeTest *test, size_t index, GError **error)
 {
-    static const char *const naming_keys[] = {"cases", "pytest", "match", "go_test", NULL};
+    static const char *const naming_keys[] = {"cases", "pytest", "match", "go_test", "junit", NULL};
     const GrNode *own = test->fields.own;
     const char *name = NULL;
     if (!gr_fields_words(gr_node_get(own, "name"), &name, error))
@@ -232,7 +232,8 @@ static bool read_files(GrNativeReader *reader, const GrNativeTest *test, GrTree 
                        GError **error)
 {
     const GrFields *fields = &test->fields;
-    if (!gr_fields_has(fields, "files") && !gr_fields_has(fields, "pytest"))
+    if (!gr_fields_has(fields, "files") && !gr_fields_has(fields, "pytest") &&
+        !gr_fields_has(fields, "junit"))
         return true;
     *files = gr_tree_new();
     GrLayoutTarget shared = {.tree = *files, .test = fields->own};
@@ -247,13 +248,17 @@ static bool add_steps(GrNativeReader *reader, GrNativeTest *test, GrTree *files,
     const GrFields *fields = &test->fields;
     if (gr_fields_has(fields, "go_test"))
         return gr_native_add_go_tests(reader, test, files, error);
-    if (!gr_fields_has(fields, "run") && !gr_fields_has(fields, "pytest"))
-        return gr_node_fail(fields->own, error,
-                            "needs 'run' (a command) or 'pytest' (a file) or 'go_test' (a file)");
+    bool is_junit = gr_fields_has(fields, "junit");
+    if (!gr_fields_has(fields, "run") && !gr_fields_has(fields, "pytest") && !is_junit)
+        return gr_node_fail(
+            fields->own, error,
+            "needs 'run' (a command) or 'pytest' (a file) or 'go_test' (a file) or 'junit' (a file)");
     for (const char *const *key = go_keys; *key; key++) {
         if (gr_fields_owns(fields, *key))
             return gr_node_fail(gr_node_get(fields->own, *key), error, "works only with 'go_test'");
     }
+    if (is_junit)
+        return gr_native_add_junit(reader, test, files, error);
     return (gr_fields_has(fields, "cases") ? add_cases : add_single)(reader, test, files, error);
 }
 

@@ -1,0 +1,19 @@
+import java.util.NoSuchElementException;
+
+public class IntStack {
+    private int[] items = new int[8];
+    private int size;
+
+    public void push(int item) {
+        items[size++] = item;
+    }
+
+    public int pop() {
+        if (size == 0) throw new NoSuchElementException("the stack is empty");
+        return items[--size];
+    }
+
+    public int size() {
+        return size;
+    }
+}

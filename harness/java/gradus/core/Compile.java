@@ -1,0 +1,129 @@
+package gradus.core;
+
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
+import javax.tools.JavaFileObject;
+import javax.tools.ToolProvider;
+
+/** Compiles the main sources into OUTPUT/main and then the tests into OUTPUT/test. */
+public final class Compile {
+    private static final Pattern WHOLE_PACKAGE = Pattern.compile("import\\s+(org\\.junit[\\w.]*)\\.\\*");
+    private static final Pattern PACKAGE = Pattern.compile("(?m)^\\s*package\\s+([\\w.]+)");
+
+    private final Options options;
+    private final Path output;
+
+    private Compile(Options options) {
+        this.options = options;
+        output = Path.of(options.get("output", ""));
+    }
+
+    public static void main(String[] arguments) throws IOException {
+        System.exit(new Compile(new Options(arguments)).run() ? 0 : 1);
+    }
+
+    private boolean run() throws IOException {
+        boolean hidesTests = !options.all("hide-tests").isEmpty();
+        Set<Path> testFiles = options.sources("test");
+        Set<Path> mainFiles = options.sources("source");
+        mainFiles.removeAll(testFiles);
+        List<Source> tests = read(testFiles, hidesTests);
+        if (hidesTests) {
+            for (Path file : testFiles) {
+                Files.delete(file);
+            }
+        }
+        if (!compile(read(mainFiles, false), "main") || !checkImports(tests)) {
+            return false;
+        }
+        if (!compile(tests, "test")) {
+            System.err.println("\nThe tests do not compile with this code. Check that the names, packages, "
+                    + "parameters and return types of your classes and methods are those asked for.");
+            return false;
+        }
+        copyResources("resources", "main");
+        copyResources("test-resources", "test");
+        return true;
+    }
+
+    private List<Source> read(Set<Path> files, boolean areHidden) throws IOException {
+        List<Source> sources = new ArrayList<>();
+        for (Path file : files) {
+            // Everything runs on the class path, where a module's declaration means nothing.
+            if (!file.endsWith("module-info.java")) {
+                sources.add(new Source(file, Charset.forName(options.get("encoding", "UTF-8")), areHidden));
+            }
+        }
+        return sources;
+    }
+
+    private List<String> flags(Path folder) {
+        List<String> classPath = new ArrayList<>(List.of(System.getProperty("java.class.path")));
+        classPath.add(output.resolve("main").toString());
+        classPath.addAll(options.all("jar"));
+        List<String> flags = new ArrayList<>(List.of("-g", "-proc:none", "-implicit:none",
+                "-sourcepath", "", "-d", folder.toString(), "-cp", String.join(":", classPath)));
+        String own = Integer.toString(Runtime.version().feature());
+        if (!options.get("release", own).equals(own)) {
+            flags.addAll(List.of("--release", options.get("release", own), "-Xlint:-options"));
+        }
+        flags.addAll(options.all("option"));
+        flags.add("-Xlint:-path");
+        return flags;
+    }
+
+    private boolean compile(List<Source> sources, String name) throws IOException {
+        Path folder = Files.createDirectories(output.resolve(name));
+        for (Path stale : Options.filesIn(folder)) {
+            Files.delete(stale);
+        }
+        DiagnosticCollector<JavaFileObject> remarks = new DiagnosticCollector<>();
+        boolean isCompiled = sources.isEmpty() || ToolProvider.getSystemJavaCompiler()
+                .getTask(null, null, remarks, flags(folder), null, sources).call();
+        for (Diagnostic<?> remark : remarks.getDiagnostics()) {
+            if (remark.getKind() != Diagnostic.Kind.NOTE) {
+                System.err.println(Source.describe(remark));
+            }
+        }
+        return isCompiled;
+    }
+
+    /** A class in a test's own package wins over one that the test imports with a star. */
+    private boolean checkImports(List<Source> tests) {
+        for (Source test : tests) {
+            Matcher own = PACKAGE.matcher(test.getCharContent(true));
+            Path folder = output.resolve("main").resolve(own.find() ? own.group(1).replace('.', '/') : "");
+            Matcher imported = WHOLE_PACKAGE.matcher(test.getCharContent(true));
+            while (imported.find()) {
+                String name = imported.group(1).equals("org.junit") ? "Assert" : "Assertions";
+                if (Files.exists(folder.resolve(name + ".class"))) {
+                    System.err.println(name + ".java:1: error: the tests need JUnit's class " + name
+                            + ", so please give yours another name");
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    private void copyResources(String key, String name) throws IOException {
+        for (String folder : options.all(key)) {
+            for (Path file : Options.filesIn(Path.of(folder))) {
+                Path copy = output.resolve(name).resolve(Path.of(folder).relativize(file));
+                if (!Files.exists(copy)) {
+                    Files.createDirectories(copy.getParent());
+                    Files.copy(file, copy);
+                }
+            }
+        }
+    }
+}

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "formats/gradescope/gradescope.h"
 #include "formats/pawtograder/overlay.h"
+#include "formats/pyret/pyret.h"
 
 /* The first is the default. */
 static const struct {
@@ -10,6 +11,7 @@ static const struct {
     bool (*read)(GrAssignment *assignment, const GrNode *root, GrTree *repository, GError **error);
 } graders[] = {
     {"overlay", gr_overlay_read},
+    {"pyret", gr_pyret_read},
 };
 
 static GrTree *read_repository(const GrReadRequest *request, GError **error)

@@ -8,7 +8,7 @@ const fs = require("node:fs");
 const path = require("node:path");
 const vm = require("node:vm");
 const { Compiler } = require("./compiler.js");
-const { Pyret, findPackage, packageFile, packageRequire } = require("./pyret.js");
+const { Pyret, findPackage, packageFile } = require("./pyret.js");
 const { factsOf } = require("./facts.js");
 const { execute } = require("./execute.js");
 const { VARIANTS } = require("./variants.js");
@@ -69,7 +69,11 @@ function bundleCompiler() {
 function bundleRuntime() {
   const raw = Object.values(JSON.parse(read(packageFile("config.json")))["raw-js"]);
   const files = ["js/amd_loader.js", "bundled-node-deps.js", ...raw];
-  const loader = files.map((file) => read(packageFile(file.replace("$PYRET/", "")))).join(";\n");
+  const loader = files
+    .map((file) => read(packageFile(file.replace("$PYRET/", ""))))
+    .join(";\n")
+    // Only charts need Vega, which is slow to load.
+    .replace(/^(vegaMin = .*)\n(define\("vegaMin", \[\], function \(\) \{)/m, "$2$1");
   /** @type {Record<string, any>} */
   const staticModules = {};
   for (const file of fs.readdirSync(packageFile("lib-compiled"))) {
@@ -101,7 +105,6 @@ async function fill() {
 async function identify() {
   const ours = fs.readdirSync(__dirname).map((file) => read(path.join(__dirname, file)));
   console.log(findPackage(), process.version, process.arch, sha256(ours.join()));
-  packageRequire().resolve("vega");
 }
 
 (process.argv[2] === "fill" ? fill() : identify()).catch((error) => {

@@ -40,12 +40,14 @@ static void judge_share(const json_t *report, const char *whose, bool is_secret,
     add_failures(report, is_secret, &outcome->feedback);
 }
 
-void gr_pyret_judge_functional(const json_t *settings, const json_t *report, GrOutcome *outcome)
+void gr_pyret_judge_functional(G_GNUC_UNUSED const json_t *settings, const json_t *report,
+                               GrOutcome *outcome)
 {
     judge_share(report, "our", true, outcome);
 }
 
-void gr_pyret_judge_self_test(const json_t *settings, const json_t *report, GrOutcome *outcome)
+void gr_pyret_judge_self_test(G_GNUC_UNUSED const json_t *settings, const json_t *report,
+                              GrOutcome *outcome)
 {
     judge_share(report, "your", false, outcome);
 }

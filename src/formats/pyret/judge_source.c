@@ -92,7 +92,8 @@ void gr_pyret_judge_doc(const json_t *settings, const json_t *report, GrOutcome 
                         gr_pyret_text(function, "name"), MIN_DOC_CHARACTERS);
 }
 
-void gr_pyret_judge_feedbot(const json_t *settings, const json_t *report, GrOutcome *outcome)
+void gr_pyret_judge_feedbot(G_GNUC_UNUSED const json_t *settings,
+                            G_GNUC_UNUSED const json_t *report, GrOutcome *outcome)
 {
     outcome->status = GR_STATUS_PASS;
     gr_feedback_say(&outcome->feedback, "There is no hint here. This does not affect your score.");

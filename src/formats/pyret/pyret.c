@@ -155,8 +155,9 @@ static void flag_hollow_catches(const GrAssignment *assignment, GHashTable *outc
     }
 }
 
-static void finish_result(const GrAssignment *assignment, const GrSubmission *submission,
-                          GHashTable *outcomes, GrResult *result)
+static void finish_result(const GrAssignment *assignment,
+                          G_GNUC_UNUSED const GrSubmission *submission, GHashTable *outcomes,
+                          GrResult *result)
 {
     flag_hollow_catches(assignment, outcomes, result);
     const GrPhase *phase = assignment->phases->pdata[0];

@@ -37,6 +37,7 @@ typedef struct {
 
 void gr_feedback_init(GrFeedback *feedback);
 void gr_feedback_clear(GrFeedback *feedback);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GrFeedback, gr_feedback_clear)
 /* Replaces the summary. The arguments may hold any bytes. */
 void gr_feedback_say(GrFeedback *feedback, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Copies `text`, which may hold any bytes, and returns the new detail for the caller to adjust. */

@@ -51,16 +51,19 @@ static json_t *cards(const GrResult *result, bool passed)
     json_t *list = json_array();
     json_t *rows = NULL;
     g_autofree char *previous = NULL;
+    const GrRow *last = NULL;
     GR_EACH (const GrRow, row, result->rows) {
         if ((row->status == GR_STATUS_PASS) != passed)
             continue;
         char *said = gr_say_row(row);
-        if (g_strcmp0(said, previous) != 0) {
+        g_autofree char *heading = gr_say_part(result, last, row);
+        last = row;
+        if (heading || g_strcmp0(said, previous) != 0) {
             rows = json_array();
-            json_array_append_new(list, json_pack("{so ss so so}", "rows", rows, "class",
-                                                  gr_status_names[row->status], "feedback",
-                                                  feedback_data(&row->feedback), "hint",
-                                                  gr_html_text(row->hint)));
+            json_array_append_new(
+                list, json_pack("{so so ss so so}", "part", gr_html_text(heading), "rows", rows,
+                                "class", gr_status_names[row->status], "feedback",
+                                feedback_data(&row->feedback), "hint", gr_html_text(row->hint)));
         }
         json_array_append_new(rows, row_data(row));
         g_free(previous);
@@ -112,6 +115,10 @@ static void each(GrReport *report, const GrResult *result)
     json_object_set_new(data, "submitted", gr_html_time(result->received_at));
     json_object_set_new(data, "due", gr_html_time(result->due));
     json_object_set_new(data, "commit", gr_html_text(result->commit));
+    g_auto(GrFeedback) annotations = {0};
+    gr_feedback_init(&annotations);
+    gr_say_annotations(result, &annotations);
+    json_object_set_new(data, "annotations", feedback_data(&annotations));
     add_remarks(data, result);
     gr_html_render_page(report->out, "feedback", data);
 }

@@ -67,6 +67,7 @@ static json_t *row_value(const GrRow *row)
     g_autofree char *output = gr_say_row(row);
     json_t *test = json_object();
     json_object_set_new(test, "name", name_value(row->name));
+    json_object_set_new(test, "part", name_value(row->part));
     json_object_set_new(test, "status", json_string(gr_status_names[row->status]));
     json_object_set_new(test, "score", points_value(row->score));
     json_object_set_new(test, "max_score", points_value(row->max_score));
@@ -85,6 +86,14 @@ static json_t *member_value(const GrPerson *person)
     return json_pack("{s:s?, s:s?, s:s?, s:s?, s:s?, s:s?}", "name", person->name, "email",
                      person->email, "username", person->username, "student_id", person->student_id,
                      "lms_id", person->lms_id, "participant_id", person->participant_id);
+}
+
+static json_t *annotation_value(const GrAnnotation *annotation)
+{
+    return json_pack("{s:o, s:o?, s:o, s:s}", "file", text_value(annotation->file), "line",
+                     annotation->line > 0 ? json_integer(annotation->line) : NULL, "text",
+                     text_value(annotation->text), "visibility",
+                     gr_visibility_names[annotation->visibility]);
 }
 
 static json_t *add_list(json_t *object, const char *key)
@@ -110,6 +119,9 @@ static void add_lists(json_t *object, const GrResult *result)
     json_t *tests = add_list(object, "tests");
     GR_EACH (const GrRow, row, result->rows)
         json_array_append_new(tests, row_value(row));
+    json_t *annotations = add_list(object, "annotations");
+    GR_EACH (const GrAnnotation, annotation, result->annotations)
+        json_array_append_new(annotations, annotation_value(annotation));
     json_t *artifacts = add_list(object, "artifacts");
     GR_EACH (const GrArtifact, artifact, result->artifacts)
         json_array_append_new(artifacts, name_value(artifact->name));

@@ -29,14 +29,22 @@ static void put_element(GString *out, int indent, const char *name, const char *
     g_string_append_printf(out, ">%s</%s>\n", escaped, name);
 }
 
-static void put_points(GString *out, int indent, double score, double max_score)
+/* `part` may be NULL. */
+static void put_properties(GString *out, int indent, double score, double max_score,
+                           const char *part)
 {
     g_autofree char *earned = gr_text_number(score, 6);
     g_autofree char *possible = gr_text_number(max_score, 6);
     g_string_append_printf(out,
                            "%*s<properties><property name=\"score\" value=\"%s\"/>"
-                           "<property name=\"max_score\" value=\"%s\"/></properties>\n",
+                           "<property name=\"max_score\" value=\"%s\"/>",
                            indent, "", earned, possible);
+    if (part) {
+        g_string_append(out, "<property name=\"part\"");
+        put_attribute(out, "value", part);
+        g_string_append(out, "/>");
+    }
+    g_string_append(out, "</properties>\n");
 }
 
 static void open_case(GString *out, const GrResult *result, const char *name, gint64 time_ms)
@@ -52,7 +60,7 @@ static void put_row(GString *out, const GrResult *result, const GrRow *row)
     g_autofree char *text = gr_say_row(row);
     const char *summary = row->feedback.summary;
     open_case(out, result, row->name, row->time_ms);
-    put_points(out, 6, row->score, row->max_score);
+    put_properties(out, 6, row->score, row->max_score, row->part);
     if (row->status != GR_STATUS_PASS)
         put_element(out, 6, elements[row->status], summary ? summary : gr_status_names[row->status],
                     text);
@@ -80,7 +88,11 @@ static void open_suite(GString *out, const GrResult *result)
 
 static void put_remarks(GString *out, const GrResult *result)
 {
-    g_autofree char *feedback = gr_feedback_to_text(&result->feedback);
+    g_auto(GrFeedback) whole = {0};
+    gr_feedback_init(&whole);
+    gr_feedback_merge(&whole, &result->feedback);
+    gr_say_annotations(result, &whole);
+    g_autofree char *feedback = gr_feedback_to_text(&whole);
     g_autoptr(GString) text = g_string_new(g_strchomp(feedback));
     g_autoptr(GPtrArray) remarks = gr_say_remarks(result);
     GR_EACH (const char, remark, remarks)
@@ -106,7 +118,7 @@ static void each(GrReport *report, const GrResult *result)
         put_element(out, 6, "error", result->error, result->error);
         g_string_append(out, "    </testcase>\n");
     } else if (gr_result_has_total(result)) {
-        put_points(out, 4, result->score, result->max_score);
+        put_properties(out, 4, result->score, result->max_score, NULL);
     }
     GR_EACH (const GrRow, row, result->rows)
         put_row(out, result, row);

@@ -46,13 +46,19 @@ static void put_detail(GString *out, const GrDetail *detail)
                            g_str_has_suffix(text, "\n") ? "" : "\n", fence);
 }
 
-static void put_table(GString *out, const GPtrArray *rows)
+static void put_table(GString *out, const GrResult *result)
 {
+    const GPtrArray *rows = result->rows;
+    const GrRow *previous = NULL;
     if (rows->len == 0)
         return;
     g_string_append(out, "| Test | Result | Points | Summary |\n|---|---|--:|---|\n");
     GR_EACH (const GrRow, row, rows) {
         g_autofree char *points = gr_say_points(row->score, row->max_score);
+        g_autofree char *heading = gr_say_part(result, previous, row);
+        previous = row;
+        if (heading)
+            put(out, "| **", heading, "** | | | |\n");
         put(out, "| ", row->name, " | ");
         g_string_append_printf(out, "%s | %s", gr_status_names[row->status], points);
         put(out, " | ", row->feedback.summary ? row->feedback.summary : "", " |\n");
@@ -85,7 +91,13 @@ static void put_in_full(GString *out, const GrResult *result)
         put(out, "**Summary:** ", result->feedback.summary, "\n\n");
     GR_EACH (const GrDetail, detail, result->feedback.details)
         put_detail(out, detail);
-    put_table(out, result->rows);
+    put_table(out, result);
+
+    g_auto(GrFeedback) annotations = {0};
+    gr_feedback_init(&annotations);
+    gr_say_annotations(result, &annotations);
+    GR_EACH (const GrDetail, detail, annotations.details)
+        put_detail(out, detail);
 
     g_autoptr(GPtrArray) remarks = gr_say_remarks(result);
     GR_EACH (const char, remark, remarks)

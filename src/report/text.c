@@ -144,15 +144,29 @@ static guint count_alike(const GPtrArray *rows, guint first)
     g_autofree char *text = gr_say_row(rows->pdata[first]);
     guint count = 1;
     for (; *text && first + count < rows->len; count++) {
-        g_autofree char *next = gr_say_row(rows->pdata[first + count]);
-        if (!g_str_equal(text, next))
+        const GrRow *row = rows->pdata[first + count];
+        g_autofree char *next = gr_say_row(row);
+        if (!g_str_equal(text, next) || g_strcmp0(row->part, ((GrRow *)rows->pdata[first])->part))
             break;
     }
     return count;
 }
 
-static void put_rows(GrReport *report, const GPtrArray *rows)
+static void put_heading(GrReport *report, const GrResult *result, guint index)
 {
+    const GrRow *previous = index > 0 ? result->rows->pdata[index - 1] : NULL;
+    g_autofree char *heading = gr_say_part(result, previous, result->rows->pdata[index]);
+    if (!heading)
+        return;
+    if (!g_str_has_suffix(report->out->str, "\n\n"))
+        end_line(report);
+    put(report, BOLD, heading);
+    end_line(report);
+}
+
+static void put_rows(GrReport *report, const GrResult *result)
+{
+    const GPtrArray *rows = result->rows;
     size_t name_width = 0;
     GR_EACH (const GrRow, row, rows) {
         size_t width = gr_name_width(row->name);
@@ -161,6 +175,7 @@ static void put_rows(GrReport *report, const GPtrArray *rows)
     for (guint first = 0, count = 0; first < rows->len; first += count) {
         const GrRow *row = rows->pdata[first];
         count = count_alike(rows, first);
+        put_heading(report, result, first);
         for (guint i = first; i < first + count; i++)
             put_row_line(report, rows->pdata[i], name_width);
 
@@ -197,7 +212,14 @@ static void put_in_full(GrReport *report, const GrResult *result)
     put_feedback(report, 2, BOLD, &result->feedback);
     if (report->out->len > before)
         end_line(report);
-    put_rows(report, result->rows);
+    put_rows(report, result);
+
+    g_auto(GrFeedback) annotations = {0};
+    gr_feedback_init(&annotations);
+    gr_say_annotations(result, &annotations);
+    put_feedback(report, 2, PLAIN, &annotations);
+    if (annotations.details->len > 0)
+        end_line(report);
 
     g_autoptr(GPtrArray) remarks = gr_say_remarks(result);
     GR_EACH (const char, remark, remarks)

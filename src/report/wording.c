@@ -7,6 +7,7 @@
 
 enum {
     POINT_DECIMALS = 2,
+    MAX_ANNOTATIONS = 200,
 };
 
 static const char *const trust_meanings[] = {
@@ -165,6 +166,53 @@ char *gr_say_row(const GrRow *row)
         g_string_append_printf(text, "%sHint: %s", is_mid_line ? "\n" : "", row->hint);
     }
     return gr_text_printable(text->str, (gssize)text->len);
+}
+
+char *gr_say_part(const GrResult *result, const GrRow *previous, const GrRow *row)
+{
+    if (g_strcmp0(previous ? previous->part : NULL, row->part) == 0)
+        return NULL;
+    if (!row->part)
+        return g_strdup("Other tests");
+    double score = 0, max_score = 0;
+    GR_EACH (const GrRow, other, result->rows) {
+        if (g_strcmp0(other->part, row->part) == 0) {
+            score += other->score;
+            max_score += other->max_score;
+        }
+    }
+    g_autofree char *name = gr_text_line(row->part);
+    g_autofree char *points = gr_say_points(score, max_score);
+    return max_score > 0 ? g_strdup_printf("%s (%s)", name, points) : g_steal_pointer(&name);
+}
+
+static void append_annotation(GString *text, const GrAnnotation *annotation)
+{
+    g_autofree char *file = gr_text_line(annotation->file);
+    g_autofree char *words = g_strchomp(g_strdup(annotation->text));
+    g_string_append(text, file);
+    if (annotation->line > 0)
+        g_string_append_printf(text, ":%d", annotation->line);
+    g_string_append_printf(text, ": %s\n", words);
+}
+
+void gr_say_annotations(const GrResult *result, GrFeedback *feedback)
+{
+    for (GrVisibility audience = GR_VISIBLE; audience <= GR_HIDDEN; audience++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        guint count = 0;
+        GR_EACH (const GrAnnotation, annotation, result->annotations) {
+            if (annotation->visibility == audience && count++ < MAX_ANNOTATIONS)
+                append_annotation(text, annotation);
+        }
+        if (count > MAX_ANNOTATIONS)
+            g_string_append_printf(text, "and %u more\n", count - MAX_ANNOTATIONS);
+        if (count == 0)
+            continue;
+        GrDetail *detail = gr_feedback_add(feedback, "Remarks on your code", text->str);
+        detail->visibility = audience;
+        detail->staff_only = audience == GR_HIDDEN;
+    }
 }
 
 char *gr_say_detail_title(const GrDetail *detail)

@@ -23,5 +23,10 @@ char *gr_say_headline(const GrResult *result);
 GPtrArray *gr_say_remarks(const GrResult *result);
 /* A row's whole feedback, with its hint. */
 char *gr_say_row(const GrRow *row);
+/* The heading that `row` starts when it follows `previous` (or NULL): "Basics (2/4)". Else NULL. */
+char *gr_say_part(const GrResult *result, const GrRow *previous, const GrRow *row);
+/* Adds the annotations to `feedback` as "file:line: text" lines, in a detail for each visibility.
+ */
+void gr_say_annotations(const GrResult *result, GrFeedback *feedback);
 /* "Input", or "Expected output (staff only)". */
 char *gr_say_detail_title(const GrDetail *detail);

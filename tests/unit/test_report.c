@@ -80,6 +80,33 @@ static void test_json_numbers(void)
     g_assert_nonnull(strstr(text, "\"score\": 0, \"max_score\": 7.68,"));
 }
 
+static const struct layout_case {
+    const char *writer, *heading, *annotation;
+} layout_cases[] = {
+    {"text", "\n\nA <b> (3/3)\n  ✓ a  1/1\n  ✓ b  2/2\n\nOther tests\n", "│ a.c:7: x < y\n"},
+    {"json", "\"name\": \"b\", \"part\": \"A <b>\"", "\"line\": 7, \"text\": \"x < y\""},
+    {"html", "<h3 class=\"part\"><bdi>A &lt;b&gt; (3/3)</bdi>", "a.c:7: x &lt; y"},
+    {"markdown", "| **A &lt;b&gt; (3/3)** | | | |\n| a |", "```text\na.c:7: x < y\n```"},
+    {"junit", "<property name=\"part\" value=\"A &lt;b&gt;\"/>", "a.c:7: x &lt; y"},
+    {"gradescope", "\"b\"", "a.c:7: x < y"},
+};
+
+static void test_layout(const void *data)
+{
+    const struct layout_case *c = data;
+    g_autoptr(GrResult) ann = result_with("ann", (const char *[]){"a", "b", "c", NULL});
+    for (guint i = 0; i < 2; i++)
+        ((GrRow *)ann->rows->pdata[i])->part = g_strdup("A <b>");
+    gr_annotations_add(ann->annotations, "a.c", 7, "x < y");
+    g_autoptr(GrReport) report =
+        gr_report_new(gr_writer_find(c->writer, NULL), &(GrReportOptions){0});
+    g_autofree char *start = gr_report_add(report, ann);
+    g_autofree char *end = gr_report_finish(report);
+    g_autofree char *text = g_strconcat(start, end, NULL);
+    g_assert_nonnull(strstr(text, c->heading));
+    g_assert_nonnull(strstr(text, c->annotation));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -89,5 +116,10 @@ int main(int argc, char **argv)
         g_test_add_data_func(percent_cases[i].path, &percent_cases[i], test_percent);
     g_test_add_func("/csv/columns-follow-names-and-repeats", test_columns);
     g_test_add_func("/json/scores-have-no-noise", test_json_numbers);
+    for (size_t i = 0; i < G_N_ELEMENTS(layout_cases); i++) {
+        g_autofree char *path =
+            g_strconcat("/parts-and-annotations/", layout_cases[i].writer, NULL);
+        g_test_add_data_func(path, &layout_cases[i], test_layout);
+    }
     return g_test_run();
 }

@@ -8,6 +8,7 @@
 #include "engine/repeats.h"
 #include "engine/workspace.h"
 #include "runners/runner.h"
+#include "runners/variants.h"
 #include "scoring/score.h"
 
 typedef struct {
@@ -141,9 +142,33 @@ static bool run_batch(Progress *progress, GrSession *session, const GrStep *step
     return true;
 }
 
+static GrOutcome *run_variants(Progress *progress, GrSession *session, const GrStep *step,
+                               GError **error)
+{
+    g_autoptr(GrOutcome) outcome = gr_outcome_new(GR_STATUS_PASS);
+    g_autoptr(GPtrArray) order = gr_variants_order(step);
+    for (guint i = 0; i < order->len && !outcome->feedback.summary; i++) {
+        g_autoptr(GrTree) files = gr_variant_files(step, order->pdata[i]);
+        GrStep trial = *step;
+        trial.files = files;
+        if (!freshen(progress, session, step, error))
+            return NULL;
+        g_autoptr(GPtrArray) observations = gr_observe(session, &trial, 1, error);
+        if (!observations || !spend_time(progress, step, observations, error))
+            return NULL;
+        GrJudgeInput input = {progress->assignment, session->submission, step,
+                              observations->pdata[0], progress->attempt->request->host};
+        if (!gr_variant_judge(&input, order->pdata[i], i == 0, outcome, error))
+            return NULL;
+    }
+    return g_steal_pointer(&outcome);
+}
+
 static GrOutcome *run_step(Progress *progress, GrSession *session, const GrStep *step,
                            GError **error)
 {
+    if (step->variants->len > 0)
+        return run_variants(progress, session, step, error);
     g_auto(GrRepeats) repeats = {.planned = MAX(step->repeats, 1)};
     do {
         if (!run_batch(progress, session, step, &repeats, error))

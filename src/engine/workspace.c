@@ -46,7 +46,12 @@ static void drop_ignored(const GrRecipe *recipe, GrTree *tree, GPtrArray *notice
     if (dropped->len == 0)
         return;
     g_autofree char *list = join_some(g_steal_pointer(&dropped), ", ");
-    gr_notices_add(notices, "Left out, as the assignment does not allow them: %s", list);
+    const GrNotice *added =
+        gr_notices_add(notices, "Left out, as the assignment does not allow them: %s", list);
+    /* An earlier phase may have said the same. */
+    if (notices->len > 1 &&
+        g_str_equal(((GrNotice *)notices->pdata[notices->len - 2])->text, added->text))
+        g_ptr_array_remove_index(notices, notices->len - 1);
 }
 
 static bool compare_entries(const GrEntry *a, const GrEntry *b, bool *same, GError **error)
@@ -155,6 +160,8 @@ bool gr_workspace_is_complete(const GrRecipe *recipe, const GrTree *submitted, G
     const char *verb = missing->len == 1 ? "is" : "are";
     g_autofree char *names = join_some(g_steal_pointer(&missing), ", ");
     gr_feedback_say(feedback, "%s %s missing from your submission.%s", names, verb, advice);
+    if (feedback->lacks_files) /* an earlier phase has listed them */
+        return false;
     feedback->lacks_files = true;
     g_autofree char *listing = join_some(g_steal_pointer(&present), "\n");
     gr_feedback_add(feedback, "Files submitted", *listing ? listing : "(none)");

@@ -10,6 +10,15 @@ static void free_check(void *data)
     g_free(check);
 }
 
+static void free_variant(void *data)
+{
+    GrVariant *variant = data;
+    g_free(variant->name);
+    gr_tree_unref(variant->files);
+    g_free(variant->hint);
+    g_free(variant);
+}
+
 GrStep *gr_step_new(const char *name, const char *command)
 {
     GrStep *step = g_new0(GrStep, 1);
@@ -17,6 +26,7 @@ GrStep *gr_step_new(const char *name, const char *command)
     step->command = g_strdup(command);
     step->needs = g_ptr_array_new();
     step->follows = g_ptr_array_new();
+    step->variants = g_ptr_array_new_with_free_func(free_variant);
     step->checks = g_ptr_array_new_with_free_func(free_check);
     step->limits = gr_limits_default();
     return step;
@@ -34,6 +44,7 @@ void gr_step_free(GrStep *step)
     g_free(step->command);
     g_strfreev(step->environment);
     g_bytes_unref(step->input);
+    g_ptr_array_unref(step->variants);
     g_ptr_array_unref(step->checks);
     g_strfreev(step->captures);
     g_strfreev(step->capture_globs);
@@ -50,6 +61,14 @@ GrCheck *gr_step_add_check(GrStep *step, GrSource source)
     check->source = source;
     g_ptr_array_add(step->checks, check);
     return check;
+}
+
+GrVariant *gr_step_add_variant(GrStep *step, const char *name, bool is_faulty)
+{
+    GrVariant *variant = g_new(GrVariant, 1);
+    *variant = (GrVariant){g_utf8_make_valid(name, -1), gr_tree_new(), is_faulty};
+    g_ptr_array_add(step->variants, variant);
+    return variant;
 }
 
 bool gr_step_builds(const GrStep *step)

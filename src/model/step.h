@@ -71,6 +71,14 @@ typedef enum {
 #define GR_EXIT_ANY (-1)      /* even a crash */
 #define GR_EXIT_NO_CRASH (-2) /* any status that does not stand for a signal */
 
+/* One of the teacher's implementations, against which a step runs the student's tests. */
+typedef struct {
+    char *name; /* for staff only */
+    GrTree *files;
+    bool is_faulty;
+    char *hint; /* NULL, or for a student whose tests miss the fault */
+} GrVariant;
+
 typedef struct GrAssignment GrAssignment;
 typedef struct GrStep GrStep;
 
@@ -120,6 +128,10 @@ struct GrStep {
      * private channel cannot be told apart, so they go one at a time. */
     guint at_once;
 
+    /* GrVariant, a good one first. With any, the step runs on each, and has a case for each faulty
+     * one if it passed on all the good. The phase's steps must be independent. */
+    GPtrArray *variants;
+
     int exit_status;   /* 0 to 255, or a GR_EXIT_ value */
     GPtrArray *checks; /* GrCheck */
     /* NULL, or more files to capture for a reader: relative to the workspace, or absolute. */
@@ -151,6 +163,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrStep, gr_step_free)
 
 /* Returns the step's new, zeroed check for the caller to fill in. */
 GrCheck *gr_step_add_check(GrStep *step, GrSource source);
+
+/* Likewise a variant, with no files yet. */
+GrVariant *gr_step_add_variant(GrStep *step, const char *name, bool is_faulty);
 
 /* Whether it is of a kind that, leading a phase, makes the files that the other steps start from.
  */

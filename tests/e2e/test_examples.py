@@ -16,6 +16,17 @@ CLASSES = {
         "chen": (8, "system.exit"),
         "dara": (0, "cannot find symbol: method size()"),
     },
+    "leap-year-tests": {
+        "ada": (10, "caught 4 of 4 faults"),
+        "ben": (5, "try a year such as 1900"),
+        "chen": (4, "fail on a correct implementation"),
+        "dara": (6, "leap.c:5"),
+    },
+    "median-tests": {
+        "ada": (10, "caught 4 of 4 faults"),
+        "ben": (4, "try a list that is not sorted"),
+        "chen": (0, "fail on a correct implementation"),
+    },
     "wordcount": {
         "ada": (10, ""),
         "ben": (8, "1 5 13"),

@@ -20,6 +20,7 @@ PROBES = {
     "limits": "limits: {zzzzzzzz: 1}",
     "build": "build: {zzzzzzzz: 1}",
     "environment": "environment: {zzzzzzzz: 1}",
+    "part": "parts: {a: {zzzzzzzz: 1}}",
     "late": "late: {zzzzzzzz: 1}",
     "inlineFile": "files: {a: {zzzzzzzz: 1}}",
 }

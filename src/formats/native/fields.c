@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+static const char *const not_with_faults[] = {"cases",  "pytest",   "go_test", "junit",
+                                              "repeat", "parallel", NULL};
+
 static const struct rivalry {
     const char *key;
     const char *const *rivals;
@@ -13,6 +16,11 @@ static const struct rivalry {
     {"pytest", (const char *const[]){"run", "input", "input_file", "expect", "expect_file",
                                      "compare", "tolerance", "strict", "ignore_case", "checker",
                                      "stderr", "creates", "exit", "cases", NULL}},
+    {"good", not_with_faults},
+    {"faulty", not_with_faults},
+    {"as", not_with_faults},
+    {"breakpoints", not_with_faults},
+    {"breakpoints", (const char *const[]){"points", "scoring", NULL}},
     {"go_test",
      (const char *const[]){"run", "args", "pytest", "input", "input_file", "expect", "expect_file",
                            "compare", "tolerance", "strict", "ignore_case", "checker", "stderr",

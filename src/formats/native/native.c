@@ -17,7 +17,7 @@ static const char *const config_names[] = {"gradus.yaml", "gradus.yml", NULL};
 static const char *const top_keys[] = {
     "name",     "submit",      "ignore",   "solution", "files",   "build",        "limits",
     "env",      "due",         "timezone", "late",     "network", "allow_32_bit", "path",
-    "requires", "environment", "defaults", "tests",    NULL,
+    "requires", "environment", "defaults", "tests",    "parts",   "max_hints",    NULL,
 };
 
 static bool read_submit(GrNativeReader *reader, const GrNode *root, GError **error)
@@ -152,6 +152,14 @@ static bool read_build(GrNativeReader *reader, const GrNode *node, GError **erro
     return true;
 }
 
+static bool read_max_hints(const GrNode *node, GrAssignment *assignment, GError **error)
+{
+    gint64 most = assignment->max_mutant_hints;
+    bool ok = gr_node_integer(node, 0, G_MAXINT, &most, error);
+    assignment->max_mutant_hints = (int)most;
+    return ok;
+}
+
 static bool read_root(GrNativeReader *reader, const GrNode *root, GError **error)
 {
     GrAssignment *assignment = reader->assignment;
@@ -167,7 +175,10 @@ static bool read_root(GrNativeReader *reader, const GrNode *root, GError **error
            gr_node_texts(gr_node_get(root, "requires"), &assignment->tools, error) &&
            gr_native_read_environment(reader, gr_node_get(root, "environment"), error) &&
            read_build(reader, gr_node_get(root, "build"), error) &&
+           read_max_hints(gr_node_get(root, "max_hints"), assignment, error) &&
+           gr_native_declare_parts(reader, gr_node_get(root, "parts"), error) &&
            gr_native_read_tests(reader, root, error) &&
+           gr_native_set_apart_student_tests(reader, root, error) &&
            gr_layout_finish(reader->layout, assignment, error) &&
            check_submit_survives(&reader->phase->recipe, root, error);
 }

@@ -85,6 +85,11 @@ static void link_steps(Order *order, const GrNativeTest *test, const GrNode *nod
     }
 }
 
+static bool has_variants(const GrNativeTest *test)
+{
+    return ((const GrStep *)test->steps->pdata[0])->variants->len > 0;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than GR_NATIVE_MAX_TESTS
 static bool place(Order *order, GrNativeTest *test, GError **error)
 {
@@ -110,6 +115,11 @@ static bool place(Order *order, GrNativeTest *test, GError **error)
             return refuse_unknown(order, node, *name, error);
         if (g_ptr_array_find(order->waiting, needed->test, &start))
             return refuse_cycle(order, start, node, error);
+        if (has_variants(needed->test) && !has_variants(test))
+            return gr_node_fail(node, error,
+                                "'%s' has 'faulty', so it runs last; put the two in parts, and let "
+                                "one part need the other",
+                                *name);
         if (!place(order, needed->test, error))
             return false;
         link_steps(order, test, node, needed);

@@ -4,6 +4,7 @@
 #include "formats/native/layout.h"
 
 #define GR_NATIVE_MAX_TESTS 10000 /* with every case counted */
+#define GR_NATIVE_MAX_POINTS 1e6
 
 typedef struct {
     GrAssignment *assignment;
@@ -15,12 +16,14 @@ typedef struct {
     GStrv environment;
     guint build_steps;     /* how many of the phase's first steps every test needs */
     const GrNode *go_test; /* NULL, or the last such key read */
+    const GrNode *parts;
 } GrNativeReader;
 
 /* One entry of `tests`. */
 typedef struct {
     GrFields fields;
     char *name;
+    const GrPart *part; /* or NULL */
     GrVisibility visibility;
     GPtrArray *steps; /* GrStep: one, or one for each case; owned until they join the phase */
 } GrNativeTest;
@@ -55,6 +58,19 @@ bool gr_native_add_junit(GrNativeReader *reader, GrNativeTest *test, GrTree *fil
 /* tests.c: gives a new step what the keys that every kind of test has ask for. */
 bool gr_native_set_up_step(const GrNativeReader *reader, const GrNativeTest *test, GrStep *step,
                            GrTree *files, GError **error);
+
+/* parts.c: before the tests, for each test, and after them. */
+bool gr_native_declare_parts(GrNativeReader *reader, const GrNode *parts, GError **error);
+bool gr_native_read_part(GrNativeReader *reader, GrNativeTest *test, GError **error);
+bool gr_native_finish_parts(GrNativeReader *reader, GError **error);
+
+/* implementations.c: gives `step` its variants. */
+bool gr_native_read_implementations(GrNativeReader *reader, const GrNativeTest *test, GrStep *step,
+                                    GError **error);
+/* student_tests.c: if `map` is set, it replaces the unit's rule and points. */
+bool gr_native_read_breakpoints(const GrNode *map, GrUnit *unit, GError **error);
+/* student_tests.c: moves the steps that have variants to a last phase, without the build. */
+bool gr_native_set_apart_student_tests(GrNativeReader *reader, const GrNode *root, GError **error);
 
 /* environment_key.c: fills in what the assignment needs installed. */
 bool gr_native_read_environment(GrNativeReader *reader, const GrNode *node, GError **error);

@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-#define MAX_POINTS 1e6
 #define MAX_REPEATS 10000
 
 /* `defaults` takes all but the first. */
@@ -15,7 +14,8 @@ static const char *const test_keys[] = {
     "files",    "expect",  "expect_file", "compare", "tolerance",  "strict",  "ignore_case",
     "checker",  "stderr",  "creates",     "exit",    "points",     "needs",   "hint",
     "show",     "limits",  "cases",       "pytest",  "visibility", "scoring", "repeat",
-    "parallel", "go_test", "match",       "folder",  "race",       "junit",   NULL,
+    "parallel", "go_test", "match",       "folder",  "race",       "part",    "good",
+    "faulty",   "as",      "breakpoints", "junit",   NULL,
 };
 
 static void test_free(void *data)
@@ -104,9 +104,18 @@ static GrStep *add_step(GrNativeReader *reader, GrNativeTest *test, const char *
     return ok ? step : NULL;
 }
 
+static bool grades_tests(const GrFields *fields)
+{
+    return gr_fields_has(fields, "faulty") || gr_fields_owns(fields, "good") ||
+           gr_fields_owns(fields, "as") || gr_fields_owns(fields, "breakpoints");
+}
+
 static bool add_single(GrNativeReader *reader, GrNativeTest *test, GrTree *files, GError **error)
 {
     GrStep *step = add_step(reader, test, test->name, files, error);
+    if (step && grades_tests(&test->fields) &&
+        !gr_native_read_implementations(reader, test, step, error))
+        return false;
     return step && (step->runner == GR_RUNNER_PYTEST ||
                     gr_native_read_checks(reader, test, NULL, step, error));
 }
@@ -163,9 +172,10 @@ static bool read_rule(const GrNativeTest *test, GrRule *rule, GError **error)
     int choice = -1;
     if (!gr_node_choice(node, names, &choice, error))
         return false;
-    bool counts_cases = step->runner == GR_RUNNER_PYTEST || step->runner == GR_RUNNER_CASES;
+    bool counts_cases = step->runner == GR_RUNNER_PYTEST || step->runner == GR_RUNNER_CASES ||
+                        step->variants->len > 0;
     if (!counts_cases && !gr_fields_has(fields, "repeat") && gr_fields_owns(fields, "scoring"))
-        return gr_node_fail(node, error, "works only with 'junit', 'pytest' or 'repeat'");
+        return gr_node_fail(node, error, "works only with 'faulty', 'junit', 'pytest' or 'repeat'");
     if (step->repeats > 1)
         *rule = choice < 0 ? GR_RULE_DECAY : rules[choice];
     else if (counts_cases)
@@ -178,7 +188,8 @@ static bool add_units(GrNativeReader *reader, const GrNativeTest *test, GError *
     double points = 1;
     const char *hint = NULL;
     GrRule rule = GR_RULE_ALL_OR_NOTHING;
-    if (!gr_node_number(gr_fields_get(&test->fields, "points"), 0, MAX_POINTS, &points, error) ||
+    if (!gr_node_number(gr_fields_get(&test->fields, "points"), 0, GR_NATIVE_MAX_POINTS, &points,
+                        error) ||
         !gr_node_text(gr_fields_get(&test->fields, "hint"), &hint, error) ||
         !read_rule(test, &rule, error))
         return false;
@@ -191,6 +202,10 @@ static bool add_units(GrNativeReader *reader, const GrNativeTest *test, GError *
         unit->rule = rule;
         unit->hint = hint && *hint ? g_strchomp(g_strdup(hint)) : NULL;
         unit->visibility = test->visibility;
+        unit->counts_mutants = unit->step->variants->len > 0;
+        if (unit->counts_mutants &&
+            !gr_native_read_breakpoints(gr_fields_get(&test->fields, "breakpoints"), unit, error))
+            return false;
         given += share;
     }
     return reader->assignment->units->len <= GR_NATIVE_MAX_TESTS ||
@@ -217,6 +232,10 @@ static bool read_name(GrNativeTest *test, size_t index, GError **error)
 static bool read_visibility(GrNativeReader *reader, GrNativeTest *test, GError **error)
 {
     const GrNode *node = gr_fields_get(&test->fields, "visibility");
+    const GrNode *of_part =
+        test->part ? gr_node_get(gr_node_get(reader->parts, test->part->name), "visibility") : NULL;
+    if (of_part && gr_node_is_set(of_part) && !gr_fields_owns(&test->fields, "visibility"))
+        node = of_part;
     int visibility = GR_VISIBLE;
     if (!gr_node_choice(node, gr_visibility_names, &visibility, error))
         return false;
@@ -270,8 +289,9 @@ static bool read_test(GrNativeReader *reader, GrNativeTest *test, size_t index, 
         return false;
 
     g_autoptr(GrTree) files = NULL;
-    return read_visibility(reader, test, error) && read_files(reader, test, &files, error) &&
-           add_steps(reader, test, files, error) && add_units(reader, test, error);
+    return gr_native_read_part(reader, test, error) && read_visibility(reader, test, error) &&
+           read_files(reader, test, &files, error) && add_steps(reader, test, files, error) &&
+           add_units(reader, test, error);
 }
 
 bool gr_native_read_tests(GrNativeReader *reader, const GrNode *root, GError **error)
@@ -291,8 +311,12 @@ bool gr_native_read_tests(GrNativeReader *reader, const GrNode *root, GError **e
         test->fields = (GrFields){.own = gr_node_at(list, i), .defaults = defaults};
         test->steps = g_ptr_array_new_with_free_func((GDestroyNotify)gr_step_free);
         g_ptr_array_add(tests, test);
+        GPtrArray *units = reader->assignment->units;
+        guint first_unit = units->len;
         if (!read_test(reader, test, i, error))
             return false;
+        for (guint unit = first_unit; unit < units->len; unit++)
+            ((GrUnit *)units->pdata[unit])->part = test->part;
     }
-    return gr_native_order_tests(reader, tests, error);
+    return gr_native_order_tests(reader, tests, error) && gr_native_finish_parts(reader, error);
 }

@@ -1,0 +1,6 @@
+#include "leap.h"
+
+bool is_leap(int year)
+{
+    return year % 2 == 0 && (year % 100 != 0 || year % 400 == 0);
+}

@@ -1,0 +1,3 @@
+#include <stdbool.h>
+
+bool is_leap(int year);

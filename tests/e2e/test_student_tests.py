@@ -70,7 +70,7 @@ def test_folders_need_only_what_differs(gradus):
 
 def test_faulty_one_that_does_not_build_is_no_score(gradus):
     assignment = lab(gradus, f"tests: [{{{TEST}, setup: sh -n twice.sh}}]", {**FILES, "bad/typo.sh": "if\n"})
-    [result] = gradus.results(assignment, gradus.write("ann", {"check.sh": "true"}), status=1)
+    [result] = gradus.results(assignment, gradus.write("ann", {"check.sh": "true"}), status=3)
     assert result["status"] == "error" and "bad/typo.sh does not build" in result["error"]
 
 

@@ -83,7 +83,7 @@ static void test_json_numbers(void)
 static const struct layout_case {
     const char *writer, *heading, *annotation;
 } layout_cases[] = {
-    {"text", "\n\nA <b> (3/3)\n  ✓ a  1/1\n  ✓ b  2/2\n\nOther tests\n", "│ a.c:7: x < y\n"},
+    {"text", "\n\nA <b> (3/3)\n  ✗ a  1/1\n  ✗ b  2/2\n\nOther tests\n", "│ a.c:7: x < y\n"},
     {"json", "\"name\": \"b\", \"part\": \"A <b>\"", "\"line\": 7, \"text\": \"x < y\""},
     {"html", "<h3 class=\"part\"><bdi>A &lt;b&gt; (3/3)</bdi>", "a.c:7: x &lt; y"},
     {"markdown", "| **A &lt;b&gt; (3/3)** | | | |\n| a |", "```text\na.c:7: x < y\n```"},

@@ -66,6 +66,7 @@ static const struct field {
      {"cases", as_text}},
     {"pytest", "FILE", "A pytest file to run (gradus.yaml)", {NULL}, {"pytest", as_text}},
     {"go-test", "FILE", "A _test.go file to run (gradus.yaml)", {NULL}, {"go_test", as_text}},
+    {"junit", "FILE", "A JUnit file to run (gradus.yaml)", {NULL}, {"junit", as_text}},
     {"match", "PATTERN", "The Go tests to run, as for go test -run", {NULL}, {"match", as_text}},
     {"folder", "FOLDER", "The folder of their package", {NULL}, {"folder", as_text}},
     {"race", NULL, "Run them under Go's race detector", {NULL}, {"race"}},

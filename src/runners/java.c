@@ -131,7 +131,7 @@ GrStep *gr_java_add_junit(GrAssignment *assignment, GrPhase *phase, const GrJuni
     if (junit->records_coverage)
         gr_java_use_part(assignment, phase, "coverage");
 
-    GrStep *step = add_step(phase, junit->name, command, gr_java_judge_junit);
+    GrStep *step = add_step(phase, junit->name, command, gr_junit_read_cases);
     json_object_set_new(data, "test_time_ms", json_integer(junit->test_time_ms));
     step->data = data;
     step->trust = GR_TRUST_GUARDED;

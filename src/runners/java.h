@@ -44,6 +44,10 @@ typedef struct {
  * finished before the step met a limit count, unless the caller clears `report_decides`. */
 GrStep *gr_java_add_junit(GrAssignment *assignment, GrPhase *phase, const GrJunit *junit);
 
+/* That step's `read_cases`. */
+bool gr_junit_read_cases(const GrStep *step, const GrObservation *observation, GrOutcome *outcome,
+                         GError **error);
+
 /* For a format's own `read_cases`: an object for each test, in order of running, with
  *   name (Gradle's), class, method, display, status (of gr_status_names), time_ms, tags (an array),
  *   message, exception (its class), trace, printed and is_assertion.

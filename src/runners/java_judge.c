@@ -32,7 +32,7 @@ static char *describe(const json_t *test)
     return gr_report_excerpt(text);
 }
 
-bool gr_java_judge_junit(const GrStep *step, const GrObservation *observation, GrOutcome *outcome,
+bool gr_junit_read_cases(const GrStep *step, const GrObservation *observation, GrOutcome *outcome,
                          GError **error)
 {
     json_auto_t *tests = gr_junit_read_tests(step, observation, outcome, error);

@@ -8,8 +8,6 @@ json_t *gr_java_read_lines(GBytes *text);
 const char *gr_java_text(const json_t *record, const char *key);
 
 /* Each is a GrCaseReader. */
-bool gr_java_judge_junit(const GrStep *step, const GrObservation *observation, GrOutcome *outcome,
-                         GError **error);
 bool gr_java_judge_checkstyle(const GrStep *step, const GrObservation *observation,
                               GrOutcome *outcome, GError **error);
 bool gr_java_judge_coverage(const GrStep *step, const GrObservation *observation,

@@ -23,6 +23,6 @@ struct GrWriter {
     GDestroyNotify free_state;
 };
 
-extern const GrWriter gr_gradescope_writer;
+extern const GrWriter gr_gradescope_writer, gr_pawtograder_writer;
 extern const GrWriter gr_text_writer, gr_json_writer, gr_csv_writer, gr_markdown_writer,
     gr_junit_writer, gr_classroom50_writer, gr_release_writer, gr_html_writer, gr_html_class_writer;

@@ -59,7 +59,8 @@ CLASS = {
         "Checks.java": "package p; class Checks { @org.junit.jupiter.api.Test void adds() {} }",
         "tests/Extra.java": "package p; class Extra { @org.junit.jupiter.api.Test void passes() {} }",
         "Assert.java": "package org.junit; public class Assert { public static void assertEquals(long a, long b) {} }"},
-    "renames": {**twice(), "Assertions.java": "package p; class Assertions { static void assertEquals(int a, int b) {} }"},
+    "renames": {
+        **twice(), "Assertions.java": "package p; class Assertions { static void assertEquals(int a, int b) {} }"},
     "typo": twice("n = m;"),
     "misnamed": {"Twice.java": "package p; class Twice { static int twice(int n) { return 2 * n; } }"},
 }
@@ -140,6 +141,6 @@ def test_wrong_assignments_are_refused(gradus, test, words):
 
 
 def test_broken_jdk_is_not_a_zero(gradus):
-    tools = gradus.write("jdk", {"bin/java": "#!/bin/sh\nexit 1\n", "bin/javac": "#!/bin/sh\necho no modules; exit 1\n"})
+    tools = gradus.write("jdk", {"bin/java": "#!/bin/sh\nexit 1\n", "bin/javac": "#!/bin/sh\necho no modules; false\n"})
     result = gradus.grade(config(junit="tests"), twice(), "--path", tools, status=3)
     assert result["status"] == "error" and "no modules" in json.dumps(result)

@@ -99,7 +99,7 @@ static void test_layout(const void *data)
         ((GrRow *)ann->rows->pdata[i])->part = g_strdup("A <b>");
     gr_annotations_add(ann->annotations, "a.c", 7, "x < y");
     g_autoptr(GrReport) report =
-        gr_report_new(gr_writer_find(c->writer, NULL), &(GrReportOptions){0});
+        gr_report_new(gr_writer_find(c->writer, NULL), &(GrReportOptions){.assignment = "lab"});
     g_autofree char *start = gr_report_add(report, ann);
     g_autofree char *end = gr_report_finish(report);
     g_autofree char *text = g_strconcat(start, end, NULL);

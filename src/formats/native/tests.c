@@ -175,7 +175,8 @@ static bool read_rule(const GrNativeTest *test, GrRule *rule, GError **error)
     bool counts_cases = step->runner == GR_RUNNER_PYTEST || step->runner == GR_RUNNER_CASES ||
                         step->variants->len > 0;
     if (!counts_cases && !gr_fields_has(fields, "repeat") && gr_fields_owns(fields, "scoring"))
-        return gr_node_fail(node, error, "works only with 'faulty', 'junit', 'pytest' or 'repeat'");
+        return gr_node_fail(node, error,
+                            "works only with 'pytest' or 'repeat' or 'junit' or 'faulty'");
     if (step->repeats > 1)
         *rule = choice < 0 ? GR_RULE_DECAY : rules[choice];
     else if (counts_cases)

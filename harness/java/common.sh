@@ -20,6 +20,12 @@ find_class_path() {
     [ "$1" = core ] || class_path=$class_path:$GRADUS_JAVA_CACHE/java-$1/classes
 }
 
+# Only records that repeat this first line are believed. It is in no argument, exported variable or file.
+send_token() {
+    read -r token </proc/sys/kernel/random/uuid
+    echo "$token" >"$GRADUS_JAVA_CHANNEL"
+}
+
 start_java() {
     # shellcheck disable=SC2086 # a list of words
     java $JAVA_FLAGS -XX:SharedArchiveFile="$GRADUS_JAVA_CACHE/java-core/shared.jsa" -cp "$class_path" "$@"

@@ -11,9 +11,7 @@ class_path=$class_path:$output/test:$output/main${libraries:+:$libraries}
 destfile=$output/coverage.exec,excludes=org.junit.*:org.opentest4j.*:gradus.core.*" "$@"
 rm -rf "$output/progress" "$output/coverage.exec"
 
-# Only records that repeat this first line are believed. It is in no argument, variable or file.
-read -r token </proc/sys/kernel/random/uuid
-echo "$token" >"$GRADUS_JAVA_CHANNEL"
+send_token
 while :; do
     rm -rf "$output/running"
     echo "$token" | start_java -ea -Xmx512m "$@" "--output=$output"

@@ -91,8 +91,8 @@ static json_t *write_build(GrAssignment *assignment, GrPhase *phase, const GrJav
     if (build->release > 0)
         g_string_append_printf(command, " --release=%d", build->release);
     g_autofree char *jars = build->jars ? g_strjoinv(":", (char **)build->jars) : g_strdup("");
-    return json_pack("{ss ss ss}", "output", output, "jars", jars, "source_options",
-                     source_options);
+    return json_pack("{ss ss ss ss}", "output", output, "jars", jars, "build_command", command->str,
+                     "source_options", source_options);
 }
 
 GrStep *gr_java_add_build(GrAssignment *assignment, GrPhase *phase, const GrJavaBuild *build)

@@ -4,6 +4,8 @@
 
 /* The JSON objects among the lines of `text`. */
 json_t *gr_java_read_lines(GBytes *text);
+/* Those that carry the token on the channel's first line, less that member. */
+json_t *gr_java_read_channel(GBytes *report);
 /* A member's text, or "". */
 const char *gr_java_text(const json_t *record, const char *key);
 

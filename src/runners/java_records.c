@@ -49,6 +49,23 @@ json_t *gr_java_read_lines(GBytes *text)
     return records;
 }
 
+json_t *gr_java_read_channel(GBytes *report)
+{
+    GrSlice rest = gr_slice_of(report), first = {"", 0};
+    gr_slice_take_line(&rest, &first);
+    g_autofree char *token = g_strndup(first.data, first.size);
+    json_auto_t *lines = gr_java_read_lines(report);
+    json_t *records = json_array(), *record = NULL;
+    size_t i = 0;
+    json_array_foreach (lines, i, record) {
+        if (!*token || !g_str_equal(gr_java_text(record, "token"), token))
+            continue;
+        json_object_del(record, "token");
+        json_array_append(records, record);
+    }
+    return records;
+}
+
 static void settle_one(json_t *test, json_t *result)
 {
     if (test && !json_object_get(test, "status"))
@@ -138,18 +155,11 @@ static void apply(Log *log, json_t *record)
 
 static void replay(Log *log, const GrRun *run)
 {
-    GrSlice rest = gr_slice_of(run->report), first = {"", 0};
-    gr_slice_take_line(&rest, &first);
-    g_autofree char *token = g_strndup(first.data, first.size);
-    json_auto_t *records = gr_java_read_lines(run->report);
+    json_auto_t *records = gr_java_read_channel(run->report);
     size_t i = 0;
     json_t *record = NULL;
-    json_array_foreach (records, i, record) {
-        if (!*token || !g_str_equal(gr_java_text(record, "token"), token))
-            continue;
-        json_object_del(record, "token");
+    json_array_foreach (records, i, record)
         apply(log, record);
-    }
     if (gr_run_met_limit(run) && !log->is_done)
         stop(log, failure(gr_status_names[gr_limit_status(run)],
                           gr_limit_describe("The tests", run, &log->step->limits, false)));

@@ -54,7 +54,7 @@ tests:
   - {{good: [good/twice.sh, other.sh], faulty: {{bad/square.sh: Try 3.}}}}
 """
     assignment = lab(gradus, config, {**FILES, "other.sh": "echo $(($1 + $1))\n"})
-    results = grade_checks(gradus, assignment, {"two": f"{THREE} && {MINUS}", "reads": "grep right twice.sh", "no": ":"})
+    results = grade_checks(gradus, assignment, {"two": f"{THREE} && {MINUS}", "reads": "grep right tw*", "no": ":"})
     assert [(test["score"], test["max_score"]) for test in results["two"]["tests"]] == [(0, 1), (5, 9), (1, 1)]
     assert "caught: bad/sign.sh" in results["two"]["tests"][1]["output"]
     assert results["reads"]["tests"][2]["score"] == 0

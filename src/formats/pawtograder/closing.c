@@ -109,6 +109,9 @@ static void finish(const GrAssignment *assignment, const GrSubmission *submissio
     json_t *extra =
         json_pack("{so}", "artifacts", json_deep_copy(json_object_get(data, "artifacts")));
     json_object_set_new(result->extra, GR_PAWTOGRADER_NAME, extra);
+    const char *method = json_string_value(json_object_get(data, "method"));
+    if (method)
+        gr_notices_add(result->notices, "%s", method);
     tell_of_absent(json_object_get(data, "named_files"), submission, result);
     if (steps[GR_ROLE_LINT])
         tell_of_lint(steps[GR_ROLE_LINT], outcomes[GR_ROLE_LINT], extra, result);
@@ -136,10 +139,10 @@ void gr_overlay_set_closing(const GrOverlay *overlay, const GrPlan *plan, json_t
     if (!assignment->format_data)
         assignment->format_data = json_object();
     json_object_set_new(assignment->format_data, KEY,
-                        json_pack("{so so sO sb sb sb}", "steps", steps, "named_files", named,
-                                  "artifacts", artifacts, "solution_report",
-                                  overlay->on_solution.report_mutation_coverage, "own_report",
-                                  overlay->on_own_code.report_mutation_coverage, "coverage_report",
-                                  overlay->on_own_code.report_branch_coverage));
+                        json_pack("{ss* so so sO sb sb sb}", "method", overlay->method, "steps",
+                                  steps, "named_files", named, "artifacts", artifacts,
+                                  "solution_report", overlay->on_solution.report_mutation_coverage,
+                                  "own_report", overlay->on_own_code.report_mutation_coverage,
+                                  "coverage_report", overlay->on_own_code.report_branch_coverage));
     assignment->finish_result = finish;
 }

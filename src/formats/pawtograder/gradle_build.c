@@ -27,6 +27,7 @@ static const size_t lists[] = {
     offsetof(GrGradleBuild, excluded_methods),
     offsetof(GrGradleBuild, target_tests),
     offsetof(GrGradleBuild, excluded_tests),
+    offsetof(GrGradleBuild, avoided_calls),
     offsetof(GrGradleBuild, mutators),
 };
 

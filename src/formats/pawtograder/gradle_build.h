@@ -23,9 +23,8 @@ typedef struct {
 
     char *checkstyle_config;
 
-    bool is_prebaked;
     GPtrArray *target_classes, *excluded_classes, *excluded_methods;
-    GPtrArray *target_tests, *excluded_tests, *mutators;
+    GPtrArray *target_tests, *excluded_tests, *avoided_calls, *mutators;
 } GrGradleBuild;
 
 /* The JUnit 5.N whose API the fast way has. */

@@ -190,9 +190,9 @@ static bool add_property(const Input *in)
     return true;
 }
 
+/* The mutators tell which of the two it is. */
 static bool choose_engine(const Input *in)
 {
-    in->build->is_prebaked = g_str_equal(in->first, "prebake");
     return AMONG(in->first, "prebake", "gregor");
 }
 
@@ -236,6 +236,7 @@ static const struct {
     {"pitest\\.excludedMethods", set_list, FIELD(excluded_methods)},
     {"pitest\\.targetTests", set_list, FIELD(target_tests)},
     {"pitest\\.excludedTestClasses", set_list, FIELD(excluded_tests)},
+    {"pitest\\.avoidCallsTo", set_list, FIELD(avoided_calls)},
     {"pitest\\.mutators", set_list, FIELD(mutators)},
     {"pitest\\.mutationEngine", choose_engine},
 };

@@ -8,6 +8,7 @@
 static const GrPreset no_preset = {.name = "none"};
 
 static const GrPreset *const presets[] = {
+    &gr_java_gradle_preset,
     &gr_python_script_preset,
     &no_preset,
 };

@@ -17,8 +17,9 @@ typedef struct {
     GStrv files, test_files;  /* the globs of `submissionFiles`; never NULL */
     gint64 build_ms, instructor_tests_ms, student_tests_ms, mutants_ms;
     GrStudentTests on_solution, on_own_code;
-    bool lint_stops; /* `linter.policy` is `fail` */
-    void *state;     /* the preset's own, which its `close` frees */
+    bool lint_stops;    /* `linter.policy` is `fail` */
+    const char *method; /* NULL, or static: a notice in each result that says how it was built */
+    void *state;        /* the preset's own, which its `close` frees */
 } GrOverlay;
 
 typedef enum {
@@ -61,4 +62,4 @@ typedef struct {
     const char *coverage_folder; /* where that step leaves its HTML, in the workspace */
 } GrPreset;
 
-extern const GrPreset gr_python_script_preset;
+extern const GrPreset gr_python_script_preset, gr_java_gradle_preset;

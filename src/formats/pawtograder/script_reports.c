@@ -112,6 +112,32 @@ bool gr_script_read_mutants(const GrStep *step, const GrObservation *observation
     return true;
 }
 
+bool gr_script_read_pit(const GrStep *step, const GrObservation *observation, GrOutcome *outcome,
+                        G_GNUC_UNUSED GError **error)
+{
+    read_cases(step, observation, gr_pit_xml_read, outcome);
+    gr_reserve_for_staff(&outcome->feedback);
+    return true;
+}
+
+static bool read_branches(GBytes *report, GrOutcome *outcome, GError **error)
+{
+    g_autofree char *text = gr_jacoco_csv_summarise(report, error);
+    return text && gr_feedback_add(&outcome->feedback, "Branch coverage", text);
+}
+
+bool gr_script_read_jacoco(const GrStep *step, const GrObservation *observation, GrOutcome *outcome,
+                           G_GNUC_UNUSED GError **error)
+{
+    if (!has_succeeded(step, observation->run, outcome))
+        return true;
+    if (read_reports(observation, read_branches, outcome, NULL) && outcome->feedback.details->len)
+        outcome->status = GR_STATUS_PASS;
+    else
+        gr_feedback_say(&outcome->feedback, "Coverage could not be measured.");
+    return true;
+}
+
 bool gr_script_read_coverage(const GrStep *step, const GrObservation *observation,
                              GrOutcome *outcome, G_GNUC_UNUSED GError **error)
 {

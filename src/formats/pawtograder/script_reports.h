@@ -1,4 +1,4 @@
-/* The GrCaseReader of each step of the python-script preset. Reports are the step's captures. */
+/* The GrCaseReader of each step that runs a teacher's own tool. Reports are the step's captures. */
 #pragma once
 #include "model/step.h"
 
@@ -15,3 +15,8 @@ bool gr_script_read_mutants(const GrStep *step, const GrObservation *observation
                             GrOutcome *outcome, GError **error);
 bool gr_script_read_coverage(const GrStep *step, const GrObservation *observation,
                              GrOutcome *outcome, GError **error);
+/* The same two jobs, from PIT's XML and JaCoCo's CSV. */
+bool gr_script_read_pit(const GrStep *step, const GrObservation *observation, GrOutcome *outcome,
+                        GError **error);
+bool gr_script_read_jacoco(const GrStep *step, const GrObservation *observation, GrOutcome *outcome,
+                           GError **error);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "runners/kinds.h"
 #include "runners/report_file.h"
+#include "runners/slice.h"
 
 enum {
     MAX_FINDINGS_SHOWN = 50,
@@ -103,6 +104,11 @@ bool gr_java_judge_coverage(G_GNUC_UNUSED const GrStep *step, const GrObservatio
     if (text) {
         outcome->status = GR_STATUS_PASS;
         gr_feedback_add(&outcome->feedback, "Branch coverage", text);
+        GrSlice unread = gr_slice_of(run->err), name;
+        while (gr_slice_take_line(&unread, &name))
+            gr_notices_add(outcome->notices,
+                           "JaCoCo could not read %.*s, so coverage leaves it out.", (int)name.size,
+                           name.data);
         return true;
     }
     gr_feedback_say(&outcome->feedback, "Coverage could not be measured.");

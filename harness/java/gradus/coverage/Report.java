@@ -3,6 +3,7 @@ package gradus.coverage;
 import gradus.core.Options;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jacoco.core.analysis.Analyzer;
@@ -16,7 +17,10 @@ import org.jacoco.report.MultiSourceFileLocator;
 import org.jacoco.report.csv.CSVFormatter;
 import org.jacoco.report.html.HTMLFormatter;
 
-/** Prints JaCoCo's CSV report on the classes in OUTPUT/main, and writes its pages. */
+/**
+ * Prints JaCoCo's CSV report on the classes in OUTPUT/main, and writes its pages. Standard error
+ * names the files that this JaCoCo cannot read.
+ */
 public final class Report {
     private static final int TAB_WIDTH = 4;
 
@@ -29,7 +33,14 @@ public final class Report {
         ExecFileLoader run = new ExecFileLoader();
         run.load(new File(output, "coverage.exec"));
         CoverageBuilder coverage = new CoverageBuilder();
-        new Analyzer(run.getExecutionDataStore(), coverage).analyzeAll(new File(output, "main"));
+        Analyzer analyzer = new Analyzer(run.getExecutionDataStore(), coverage);
+        for (Path file : Options.filesIn(output.toPath().resolve("main"))) {
+            try {
+                analyzer.analyzeAll(file.toFile());
+            } catch (IOException tooNew) {
+                System.err.println(file.getFileName());
+            }
+        }
 
         MultiSourceFileLocator sources = new MultiSourceFileLocator(TAB_WIDTH);
         for (String folder : options.all("source")) {

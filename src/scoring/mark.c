@@ -10,7 +10,7 @@ static bool has_fixed_count(GrRule rule)
            rule == GR_RULE_PER_CASE_CENTS || rule == GR_RULE_BREAKPOINTS;
 }
 
-static bool takes(const GrUnit *unit, const GrCase *item)
+bool gr_unit_takes(const GrUnit *unit, const GrCase *item)
 {
     for (char **selector = unit->selectors; selector && *selector; selector++) {
         if (unit->matches ? unit->matches(*selector, item)
@@ -29,7 +29,7 @@ static void select_cases(GrMark *mark)
 {
     mark->cases = g_ptr_array_new();
     GR_EACH (GrCase, item, mark->outcome->cases) {
-        if (takes(mark->unit, item)) {
+        if (gr_unit_takes(mark->unit, item)) {
             g_ptr_array_add(mark->cases, item);
             mark->passed += item->status == GR_STATUS_PASS;
         }

@@ -11,6 +11,9 @@ typedef struct {
     GrStatus status;
 } GrMark;
 
+/* Whether the case counts for the unit. */
+bool gr_unit_takes(const GrUnit *unit, const GrCase *item);
+
 GrMark *gr_mark_new(const GrUnit *unit, const GrOutcome *outcome);
 void gr_mark_free(GrMark *mark);
 

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/list.h"
-#include "formats/pawtograder/settings.h"
+#include "formats/pawtograder/keys.h"
 
 #include <string.h>
 
@@ -44,8 +44,8 @@ static bool read_artifact(const GrOverlay *overlay, const GrNode *node, const Gr
     const char *name = NULL, *path = NULL;
     if (json_is_object(gr_node_json(node)) &&
         (!gr_overlay_check_map(overlay->assignment, node, keys, error) ||
-         !gr_node_text(gr_node_get(node, "name"), &name, error) ||
-         !gr_node_text(gr_node_get(node, "path"), &path, error)))
+         !gr_overlay_text(gr_node_get(node, "name"), &name, error) ||
+         !gr_overlay_text(gr_node_get(node, "path"), &path, error)))
         return false;
     if (!name || !path) {
         g_ptr_array_add(

@@ -2,6 +2,7 @@
 
 #include "formats/pawtograder/artifacts.h"
 #include "formats/pawtograder/closing.h"
+#include "formats/pawtograder/keys.h"
 #include "formats/pawtograder/parts.h"
 #include "formats/pawtograder/settings.h"
 
@@ -20,8 +21,8 @@ static const GrPreset *choose_preset(const GrNode *build, GError **error)
         names[i] = presets[i]->name;
     const GrNode *node = gr_node_get(build, "preset");
     int chosen = 0;
-    bool ok = gr_node_require(build, error) && gr_node_check_map(build, NULL, error) &&
-              gr_node_require(node, error) && gr_node_choice(node, names, &chosen, error);
+    bool ok = gr_overlay_require(build, error) && gr_node_check_map(build, NULL, error) &&
+              gr_overlay_require(node, error) && gr_node_choice(node, names, &chosen, error);
     return ok ? presets[chosen] : NULL;
 }
 

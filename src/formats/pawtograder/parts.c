@@ -2,15 +2,13 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "formats/pawtograder/keys.h"
 #include "formats/pawtograder/location.h"
-#include "formats/pawtograder/settings.h"
 
 #define MAX_NUMBER 1e9
 #define NO_MUTANTS                                                                                 \
     "no mutants are run: that takes `submissionFiles.testFiles`, and `run_tests` and "             \
     "`run_mutation` under `build.student_tests.instructor_impl`"
-
-typedef const char *const Keys[];
 
 typedef struct {
     GrAssignment *assignment;
@@ -25,13 +23,13 @@ static void warn(const Reader *reader, const GrNode *node, const char *text)
 
 static bool has(const GrNode *node, const char *key)
 {
-    return gr_node_is_set(gr_node_get(node, key));
+    return gr_overlay_is_given(gr_node_get(node, key));
 }
 
 static bool read_number(const GrNode *parent, const char *key, double *out, GError **error)
 {
     const GrNode *node = gr_node_get(parent, key);
-    return gr_node_require(node, error) && gr_node_number(node, 0, MAX_NUMBER, out, error);
+    return gr_overlay_require(node, error) && gr_node_number(node, 0, MAX_NUMBER, out, error);
 }
 
 static bool read_positive(const GrNode *parent, const char *key, double *out, GError **error)
@@ -43,8 +41,8 @@ static bool read_positive(const GrNode *parent, const char *key, double *out, GE
 static bool read_name(const GrNode *node, const char *kind, const char **name, GError **error)
 {
     if (!gr_node_check_map(node, NULL, error) ||
-        !gr_node_require(gr_node_get(node, "name"), error) ||
-        !gr_node_text(gr_node_get(node, "name"), name, error))
+        !gr_overlay_require(gr_node_get(node, "name"), error) ||
+        !gr_overlay_text(gr_node_get(node, "name"), name, error))
         return false;
     gr_node_label(node, "%s '%s'", kind, *name);
     return true;
@@ -54,13 +52,13 @@ static bool read_gate(const Reader *reader, const GrNode *node, GPtrArray *gates
 {
     bool is_map = json_is_object(gr_node_json(node)), is_part = !has(node, "unit");
     if (is_map && !gr_overlay_check_map(reader->assignment, node,
-                                        (Keys){"part", "unit", "minScore", NULL}, error))
+                                        (GrKeys){"part", "unit", "minScore", NULL}, error))
         return false;
     if (is_map && has(node, "part") == has(node, "unit"))
         return gr_node_fail(node, error, "a dependency names either a 'part' or a 'unit'");
     const GrNode *target = is_map ? gr_node_get(node, is_part ? "part" : "unit") : node;
     const char *name = NULL;
-    if (!gr_node_require(target, error) || !gr_node_text(target, &name, error))
+    if (!gr_overlay_require(target, error) || !gr_overlay_text(target, &name, error))
         return false;
     GrScoreGate *gate = gr_score_gates_add(gates, name, is_part);
     gate->has_minimum = has(node, "minScore");
@@ -97,7 +95,7 @@ static bool read_regular(const Reader *reader, const GrNode *node, GrUnit *unit,
 
 static bool read_breakpoints(const Reader *reader, const GrNode *list, GrUnit *unit, GError **error)
 {
-    static Keys keys = {"minimumMutantsDetected", "pointsToAward", NULL};
+    static GrKeys keys = {"minimumMutantsDetected", "pointsToAward", NULL};
     if (!gr_node_check_list(list, error))
         return false;
     if (gr_node_length(list) == 0)
@@ -139,8 +137,8 @@ static bool read_mutation(const Reader *reader, const GrNode *node, GrUnit *unit
         return read_breakpoints(reader, gr_node_get(node, "breakPoints"), unit, error);
     const GrNode *linear = gr_node_get(node, "linearScoring");
     unit->rule = GR_RULE_PER_CASE_CENTS;
-    return gr_overlay_check_map(reader->assignment, linear, (Keys){"total_faults", "points", NULL},
-                                error) &&
+    return gr_overlay_check_map(reader->assignment, linear,
+                                (GrKeys){"total_faults", "points", NULL}, error) &&
            read_positive(linear, "total_faults", &unit->count, error) &&
            read_positive(linear, "points", &unit->points, error);
 }
@@ -157,10 +155,10 @@ static const GrStep *mutants_step(Reader *reader)
 
 static GrUnit *read_unit(Reader *reader, const GrNode *node, GError **error)
 {
-    static Keys keys = {"name",        "tests",        "testCount",
-                        "points",      "hide_output",  "allow_partial_credit",
-                        "locations",   "breakPoints",  "linearScoring",
-                        "hideFeedbot", "dependencies", NULL};
+    static GrKeys keys = {"name",        "tests",        "testCount",
+                          "points",      "hide_output",  "allow_partial_credit",
+                          "locations",   "breakPoints",  "linearScoring",
+                          "hideFeedbot", "dependencies", NULL};
     const char *name = NULL;
     if (!read_name(node, "unit", &name, error) ||
         !gr_overlay_check_map(reader->assignment, node, keys, error))
@@ -186,15 +184,15 @@ static GrUnit *read_unit(Reader *reader, const GrNode *node, GError **error)
 
 static bool read_part(Reader *reader, const GrNode *node, GError **error)
 {
-    static Keys keys = {"name",         "gradedUnits", "hide_until_released",
-                        "dependencies", "hideFeedbot", NULL};
+    static GrKeys keys = {"name",         "gradedUnits", "hide_until_released",
+                          "dependencies", "hideFeedbot", NULL};
     const GrNode *units = gr_node_get(node, "gradedUnits");
     const char *name = NULL;
     bool is_hidden = false;
     if (!read_name(node, "part", &name, error) ||
         !gr_overlay_check_map(reader->assignment, node, keys, error) ||
         !gr_node_bool(gr_node_get(node, "hide_until_released"), &is_hidden, error) ||
-        !gr_node_require(units, error) || !gr_node_check_list(units, error))
+        !gr_overlay_require(units, error) || !gr_node_check_list(units, error))
         return false;
     GrPart *part = gr_assignment_add_part(reader->assignment, name);
     for (size_t i = 0; i < gr_node_length(units); i++) {

@@ -2,28 +2,19 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "scoring/mark.h"
 
 enum {
     MAX_EXPLAINED = 20,
     MAX_LISTED = 1000
 };
 
-static bool takes(const GrUnit *unit, const GrCase *item)
-{
-    for (char **selector = unit->selectors; *selector; selector++) {
-        if (unit->matches ? unit->matches(*selector, item)
-                          : g_str_has_prefix(item->name, *selector))
-            return true;
-    }
-    return false;
-}
-
 static GrVisibility audience_of(const GrAssignment *assignment, const GrCase *item, bool is_mutant)
 {
     bool is_capped = !is_mutant && assignment->max_failures_shown >= 0;
     GrVisibility audience = GR_VISIBLE;
     GR_EACH (const GrUnit, unit, assignment->units) {
-        if (unit->counts_mutants == is_mutant && takes(unit, item))
+        if (unit->counts_mutants == is_mutant && gr_unit_takes(unit, item))
             audience =
                 MAX(audience, unit->conceals_details || is_capped ? GR_HIDDEN : unit->visibility);
     }

@@ -2,8 +2,9 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "formats/installs.h"
+#include "formats/pawtograder/keys.h"
+#include "formats/pawtograder/preset.h"
 #include "formats/pawtograder/script_reports.h"
-#include "formats/pawtograder/settings.h"
 
 #include <string.h>
 
@@ -94,8 +95,8 @@ static bool read_venv(GrOverlay *overlay, State *state, GError **error)
     const GrNode *node = gr_node_get(overlay->build, "venv");
     const char *folder = "", *cache_key = "";
     if (!gr_overlay_check_map(overlay->assignment, node, keys, error) ||
-        !gr_node_text(gr_node_get(node, keys[0]), &folder, error) ||
-        !gr_node_text(gr_node_get(node, keys[1]), &cache_key, error))
+        !gr_overlay_text(gr_node_get(node, keys[0]), &folder, error) ||
+        !gr_overlay_text(gr_node_get(node, keys[1]), &cache_key, error))
         return false;
     if (!*folder || !*cache_key)
         return true;
@@ -124,12 +125,12 @@ static bool open_preset(GrOverlay *overlay, GError **error)
 {
     State *state = overlay->state = g_new0(State, 1);
     const GrNode *info = gr_node_get(overlay->build, "script_info");
-    if (!gr_node_require(info, error) ||
+    if (!gr_overlay_require(info, error) ||
         !gr_overlay_check_map(overlay->assignment, info, script_keys, error))
         return false;
     for (size_t i = 0; i < SCRIPT_COUNT; i++) {
         const GrNode *node = gr_node_get(info, script_keys[i]);
-        if (!gr_node_require(node, error) || !gr_node_text(node, &state->scripts[i], error))
+        if (!gr_overlay_require(node, error) || !gr_overlay_text(node, &state->scripts[i], error))
             return false;
         if (!finds("\\S", state->scripts[i]))
             return gr_node_fail(node, error, "is empty; write 'true' to do nothing");

@@ -1,30 +1,11 @@
 #include "formats/pawtograder/settings.h"
 
-#include "base/text.h"
+#include "formats/pawtograder/keys.h"
 
 #include <math.h>
 #include <string.h>
 
 #define MAX_TIMEOUT_S 1e7
-
-typedef const char *const Keys[];
-
-bool gr_overlay_check_map(GrAssignment *assignment, const GrNode *node, const char *const *keys,
-                          GError **error)
-{
-    if (!gr_node_check_map(node, NULL, error))
-        return false;
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach (gr_node_json(node), key, value) {
-        if (g_strv_contains(keys, key))
-            continue;
-        g_autofree char *advice = gr_text_suggest(key, keys);
-        g_ptr_array_add(assignment->warnings, gr_node_message(gr_node_get(node, key),
-                                                              "unknown key, ignored (%s)", advice));
-    }
-    return true;
-}
 
 /* Without "./" before it or "/" after it. */
 static char *plain_path(const char *written)
@@ -51,8 +32,8 @@ static bool read_globs(const GrNode *node, GStrv *globs, GError **error)
 
 static bool read_files(GrOverlay *overlay, const GrNode *node, GError **error)
 {
-    if (!gr_node_require(node, error) ||
-        !gr_overlay_check_map(overlay->assignment, node, (Keys){"files", "testFiles", NULL},
+    if (!gr_overlay_require(node, error) ||
+        !gr_overlay_check_map(overlay->assignment, node, (GrKeys){"files", "testFiles", NULL},
                               error) ||
         !read_globs(gr_node_get(node, "files"), &overlay->files, error) ||
         !read_globs(gr_node_get(node, "testFiles"), &overlay->test_files, error))
@@ -63,7 +44,7 @@ static bool read_files(GrOverlay *overlay, const GrNode *node, GError **error)
 
 static bool read_timeouts(GrOverlay *overlay, const GrNode *node, GError **error)
 {
-    static Keys keys = {"build", "instructor_tests", "student_tests", "mutants", NULL};
+    static GrKeys keys = {"build", "instructor_tests", "student_tests", "mutants", NULL};
     static const double defaults_s[] = {600, 300, 300, 1800};
     gint64 *limits[] = {&overlay->build_ms, &overlay->instructor_tests_ms,
                         &overlay->student_tests_ms, &overlay->mutants_ms};
@@ -80,11 +61,12 @@ static bool read_timeouts(GrOverlay *overlay, const GrNode *node, GError **error
 
 static bool read_linter(GrOverlay *overlay, const GrNode *node, GError **error)
 {
-    static Keys policies = {"fail", "ignore", "warn", NULL};
+    static GrKeys policies = {"fail", "ignore", "warn", NULL};
     const GrNode *policy = gr_node_get(node, "policy");
     const char *word = "ignore";
-    if (!gr_overlay_check_map(overlay->assignment, node, (Keys){"preset", "policy", NULL}, error) ||
-        !gr_node_text(policy, &word, error))
+    if (!gr_overlay_check_map(overlay->assignment, node, (GrKeys){"preset", "policy", NULL},
+                              error) ||
+        !gr_overlay_text(policy, &word, error))
         return false;
     overlay->lint_stops = g_str_equal(word, "fail");
     if (!g_strv_contains(policies, word))
@@ -96,8 +78,8 @@ static bool read_linter(GrOverlay *overlay, const GrNode *node, GError **error)
 static bool read_flags(GrOverlay *overlay, const GrNode *node, GrStudentTests *flags,
                        GError **error)
 {
-    static Keys keys = {"run_tests", "run_mutation", "report_mutation_coverage",
-                        "report_branch_coverage", NULL};
+    static GrKeys keys = {"run_tests", "run_mutation", "report_mutation_coverage",
+                          "report_branch_coverage", NULL};
     bool *fields[] = {&flags->run_tests, &flags->run_mutation, &flags->report_mutation_coverage,
                       &flags->report_branch_coverage};
     if (!gr_overlay_check_map(overlay->assignment, node, keys, error))
@@ -116,10 +98,11 @@ static bool read_student_tests(GrOverlay *overlay, const GrNode *node, GError **
         MUTATION,
         COVERAGE
     };
-    static Keys gradings = {"none", "mutation", "student-impl-coverage-report-only", NULL};
+    static GrKeys gradings = {"none", "mutation", "student-impl-coverage-report-only", NULL};
     int grading = NONE;
     if (!gr_overlay_check_map(overlay->assignment, node,
-                              (Keys){"instructor_impl", "student_impl", "grading", NULL}, error) ||
+                              (GrKeys){"instructor_impl", "student_impl", "grading", NULL},
+                              error) ||
         !gr_node_choice(gr_node_get(node, "grading"), gradings, &grading, error))
         return false;
     overlay->on_solution.run_tests = overlay->on_solution.run_mutation = grading == MUTATION;
@@ -141,19 +124,19 @@ static bool read_cap(const GrNode *node, int *cap, GError **error)
 
 bool gr_overlay_read_settings(GrOverlay *overlay, const GrNode *root, GError **error)
 {
-    static Keys root_keys = {"grader",
-                             "build",
-                             "submissionFiles",
-                             "fallbackFiles",
-                             "gradedParts",
-                             "maxImplementationHints",
-                             "mutantAdvice",
-                             "maxMutantHints",
-                             "feedbot",
-                             "llm",
-                             NULL};
-    static Keys build_keys = {"preset",        "cmd",  "timeouts_seconds", "linter", "artifacts",
-                              "student_tests", "venv", "script_info",      NULL};
+    static GrKeys root_keys = {"grader",
+                               "build",
+                               "submissionFiles",
+                               "fallbackFiles",
+                               "gradedParts",
+                               "maxImplementationHints",
+                               "mutantAdvice",
+                               "maxMutantHints",
+                               "feedbot",
+                               "llm",
+                               NULL};
+    static GrKeys build_keys = {"preset",        "cmd",  "timeouts_seconds", "linter", "artifacts",
+                                "student_tests", "venv", "script_info",      NULL};
     GrAssignment *assignment = overlay->assignment;
     const GrNode *build = overlay->build;
     return gr_overlay_check_map(assignment, root, root_keys, error) &&
@@ -171,7 +154,7 @@ GrTree *gr_overlay_read_fallback(const GrOverlay *overlay, const GrNode *root, G
 {
     const GrNode *node = gr_node_get(root, "fallbackFiles");
     const char *written = "";
-    if (gr_node_is_set(node) && !gr_node_text(node, &written, error))
+    if (!gr_overlay_text(node, &written, error))
         return NULL;
     if (!*written)
         return gr_tree_new();
@@ -187,7 +170,7 @@ GrTree *gr_overlay_read_fallback(const GrOverlay *overlay, const GrNode *root, G
 
 json_t *gr_overlay_read_advice(GrAssignment *assignment, const GrNode *root, GError **error)
 {
-    static Keys keys = {"name", "prompt", "sourceClass", "targetClass", NULL};
+    static GrKeys keys = {"name", "prompt", "sourceClass", "targetClass", NULL};
     const GrNode *list = gr_node_get(root, "mutantAdvice");
     if (!gr_node_check_list(list, error))
         return NULL;
@@ -196,8 +179,8 @@ json_t *gr_overlay_read_advice(GrAssignment *assignment, const GrNode *root, GEr
         const GrNode *node = gr_node_at(list, i);
         const char *prompt = NULL, *target = NULL;
         if (!gr_overlay_check_map(assignment, node, keys, error) ||
-            !gr_node_text(gr_node_get(node, "prompt"), &prompt, error) ||
-            !gr_node_text(gr_node_get(node, "targetClass"), &target, error))
+            !gr_overlay_text(gr_node_get(node, "prompt"), &prompt, error) ||
+            !gr_overlay_text(gr_node_get(node, "targetClass"), &target, error))
             return NULL;
         g_autofree char *pattern = g_strconcat("* ", target, NULL);
         if (!prompt || !target)

@@ -2,10 +2,6 @@
 #pragma once
 #include "formats/pawtograder/preset.h"
 
-/* Checks for a map, and warns of each key that is not among `keys`. */
-bool gr_overlay_check_map(GrAssignment *assignment, const GrNode *node, const char *const *keys,
-                          GError **error);
-
 /* Fills in the overlay's globs, limits and flags, and the assignment's caps on hints. */
 bool gr_overlay_read_settings(GrOverlay *overlay, const GrNode *root, GError **error);
 

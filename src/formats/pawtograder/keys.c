@@ -1,0 +1,37 @@
+#include "formats/pawtograder/keys.h"
+
+#include "base/text.h"
+
+/* Only what is absent or null passes for both a map and a list. */
+bool gr_overlay_is_given(const GrNode *node)
+{
+    return !gr_node_check_map(node, NULL, NULL) || !gr_node_check_list(node, NULL);
+}
+
+bool gr_overlay_require(const GrNode *node, GError **error)
+{
+    return gr_node_require(node, error) &&
+           (gr_overlay_is_given(node) || gr_node_fail(node, error, "must not be null"));
+}
+
+bool gr_overlay_text(const GrNode *node, const char **out, GError **error)
+{
+    return !gr_overlay_is_given(node) || gr_node_text(node, out, error);
+}
+
+bool gr_overlay_check_map(GrAssignment *assignment, const GrNode *node, const char *const *keys,
+                          GError **error)
+{
+    if (!gr_node_check_map(node, NULL, error))
+        return false;
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach (gr_node_json(node), key, value) {
+        if (g_strv_contains(keys, key))
+            continue;
+        g_autofree char *advice = gr_text_suggest(key, keys);
+        g_ptr_array_add(assignment->warnings, gr_node_message(gr_node_get(node, key),
+                                                              "unknown key, ignored (%s)", advice));
+    }
+    return true;
+}

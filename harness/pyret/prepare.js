@@ -1,4 +1,5 @@
-// `identify` prints what decides the bundles, and `fill` makes them in the folder `cache`.
+// `identify` prints what decides the bundles, and `compiler` and then `runtime` make them in the
+// folder `cache`. Each needs the flags of node with which its bundle is later used.
 //
 // Pyret keeps its modules as text, which V8 compiles anew at every start. A bundle holds them as
 // functions instead, beside the code that V8 made for them while compiling and running a sample.
@@ -85,20 +86,24 @@ function bundleRuntime() {
   writeBundle("runtime", loader, { staticModules, depMap: {}, toLoad: [] });
 }
 
-async function fill() {
+async function makeCompiler() {
   fs.mkdirSync("cache");
   bundleCompiler();
-  bundleRuntime();
   fs.writeFileSync("sample.arr", SAMPLE);
   const compiler = await Compiler.start("cache");
   const source = await compiler.read("sample.arr");
   await factsOf(compiler, source);
-  const variant = await VARIANTS.where(compiler, source.tree, { name: "total" });
-  const program = await compiler.compile(source.file, variant.tree);
-  const pyret = new Pyret("cache/runtime");
-  const report = await execute(pyret, { ...variant.watch, program });
-  if (report.tests?.length !== 2) throw new Error(`Pyret does not work: ${JSON.stringify(report)}`);
+  const { tree, watch } = await VARIANTS.where(compiler, source.tree, { name: "total" });
+  const program = await compiler.compile(source.file, tree);
+  fs.writeFileSync("sample.json", JSON.stringify({ ...watch, program }));
   fs.writeFileSync("cache/compiler.bin", compiler.pyret.script.createCachedData());
+}
+
+async function makeRuntime() {
+  bundleRuntime();
+  const pyret = new Pyret("cache/runtime");
+  const report = await execute(pyret, JSON.parse(read("sample.json")));
+  if (report.tests?.length !== 2) throw new Error(`Pyret does not work: ${JSON.stringify(report)}`);
   fs.writeFileSync("cache/runtime.bin", pyret.script.createCachedData());
 }
 
@@ -107,7 +112,10 @@ async function identify() {
   console.log(findPackage(), process.version, process.arch, sha256(ours.join()));
 }
 
-(process.argv[2] === "fill" ? fill() : identify()).catch((error) => {
+/** @type {Record<string, () => Promise<void>>} */
+const COMMANDS = { identify, compiler: makeCompiler, runtime: makeRuntime };
+
+COMMANDS[process.argv[2]]().catch((error) => {
   console.error(String(error.message).split("\n")[0]);
   process.exitCode = 1;
 });

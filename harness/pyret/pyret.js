@@ -29,9 +29,13 @@ function findPackage() {
   throw new Error(`Pyret ${VERSION} is not installed; as root, run: ${INSTALL}`);
 }
 
+/** @type {string | undefined} */
+let packageFolder;
+
 /** @param {string[]} parts */
 function packageFile(...parts) {
-  return path.join(findPackage(), "pyret-lang/build/phaseA", ...parts);
+  packageFolder ??= findPackage();
+  return path.join(packageFolder, "pyret-lang/build/phaseA", ...parts);
 }
 
 function packageRequire() {

@@ -94,6 +94,9 @@ static bool report_tools(GrSandbox *sandbox, const char *const *missing, GPtrArr
         g_autofree char *folder = is_missing ? folder_outside(tool) : NULL;
         if (folder)
             report_outside(tool, folder, findings);
+        else if (is_missing && tool->install)
+            gr_findings_add(findings, GR_FINDING_GAP, "%-10s is not installed\n%s", tool->program,
+                            tool->install);
         else if (!version_command(tool->program))
             add_word(is_missing ? absent : found, tool->program);
         else if (is_missing)

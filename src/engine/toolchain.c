@@ -249,6 +249,8 @@ static void describe_gap(GString *message, const char *program)
         g_string_append(message, "is not installed: install it");
     if (tool && tool->package)
         g_string_append_printf(message, " with `sudo apt install %s`", tool->package);
+    else if (tool && tool->install)
+        g_string_append_printf(message, " with `%s`", tool->install);
 }
 
 bool gr_toolchain_check(const GrToolchain *toolchain, const GrTree *workspace, GError **error)

@@ -9,6 +9,7 @@ typedef struct {
     const char *program, *package; /* Debian's */
     /* NULL, or what tells that the program works, when its being on PATH is not enough. */
     const char *test;
+    const char *install; /* NULL, or the command that installs it when Debian has no package */
 } GrTool;
 
 /* The well-known ones; ends with a NULL program. */

@@ -65,6 +65,7 @@ const GrTool gr_tools[] = {
     {"jq", "jq"},
     {"curl", "curl"},
     /* Debian has no package of these. */
+    {"pyret", .install = "sudo npm install --global pyret-npm@0.0.90"},
     {"dotnet"},
     {"swift"},
     {"swiftc"},

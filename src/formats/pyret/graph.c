@@ -43,8 +43,13 @@ static json_t *read_value(const GrNode *place, const char *key, GError **error)
         return gr_node_number(place, 0, G_MAXINT, &number, error) ? json_real(number) : NULL;
     if (g_str_equal(key, "top_level_only"))
         return gr_node_bool(place, &flag, error) ? json_boolean(flag) : NULL;
-    if (!gr_node_text(place, &text, error))
+    g_auto(GStrv) unless_null = NULL;
+    if (!gr_node_text(place, &text, error) || !gr_node_texts(place, &unless_null, error))
         return NULL;
+    if (!unless_null) {
+        gr_node_fail(place, error, "give it a value other than null");
+        return NULL;
+    }
     return is_one_of(key, (const char *[]){"entry", "path", "generator", "out", NULL})
                ? read_path(place, text, error)
                : json_string(text);

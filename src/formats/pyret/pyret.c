@@ -14,6 +14,9 @@ enum {
 
 #define STAGE "pyret"
 #define NODE "node \"$PYRET_HARNESS\"/"
+/* The compiler makes much garbage, and ends before optimising it would pay. */
+#define COMPILER_NODE                                                                              \
+    "node --no-opt --min-semi-space-size=32 --max-semi-space-size=32 \"$PYRET_HARNESS\"/"
 
 static GStrv make_environment(void)
 {
@@ -35,7 +38,7 @@ static GrPhase *add_phase(GrAssignment *assignment)
     GrPrepare *prepare = gr_assignment_prepare(assignment, STAGE);
     prepare->environment = make_environment();
     prepare->identify = g_strdup(NODE "prepare.js identify");
-    prepare->fill = g_strdup(NODE "prepare.js fill");
+    prepare->fill = g_strdup(COMPILER_NODE "prepare.js compiler && " NODE "prepare.js runtime");
     GrPhase *phase = gr_assignment_add_phase(assignment);
     phase->steps_are_independent = true;
     gr_phase_show_prepared(phase, STAGE);
@@ -178,7 +181,7 @@ bool gr_pyret_read(GrAssignment *assignment, const GrNode *root, GrTree *reposit
                                    &seconds, error))
         return false;
     GrPhase *phase = add_phase(assignment);
-    GrStep *build = add_step(phase, "Compiling", NODE "build.js");
+    GrStep *build = add_step(phase, "Compiling", COMPILER_NODE "build.js");
     build->runner = GR_RUNNER_BUILD;
     build->limits.time_ms = BUILD_MS + (gint64)BUILD_MS_PER_NODE * nodes->len;
     build->input = make_requests(nodes, repository, error);

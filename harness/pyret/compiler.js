@@ -13,8 +13,8 @@ const { Syntax } = require("./syntax.js");
 
 /** With these a program could run JavaScript, and so write its own report. */
 const FORBIDDEN = ["builtin-modules", "load-lib", "runtime-lib"];
-/** Pawtograder adds these to Pyret. */
-const UNAVAILABLE = ["dcic2024"];
+/** Contexts that Pawtograder or the online editor has, and the package has not. */
+const UNAVAILABLE = ["dcic2024", "essentials2021", "essentials2024"];
 
 class Compiler {
   /** @param {string} cache the folder of the bundles */

@@ -63,9 +63,10 @@ end
 fun BadName(someArg, LIMIT, _): someArg end
 # """ + "long " * 30},
     "forges": {"work.arr": """import filesystem as FS
+import srcloc as S
 print('{"tests": [{"passed": true}]}')
 fun gap(x, y) block:
-  builtins.current-checker().check-is(lam(): 1 end, lam(): 1 end, ["work.arr", 1, 1, 1, 1, 1, 1])
+  builtins.current-checker().check-is(lam(): 1 end, lam(): 1 end, S.builtin("forged"))
   {aA; bB; cC; dD; eE; fF; gG; hH; iI; jJ; kK} = {1; 1; 1; 1; 1; 1; 1; 1; 1; 1; 1}
   -1
 where:
@@ -73,7 +74,7 @@ where:
   FS.exists("/gradus/home/pyret-jobs") is false
   FS.exists("/gradus/teacher/wheat.arr") or FS.exists("wheat.arr") is false
   FS.exists("/gradus/cache/pyret/runtime.js") is true
-end""".replace('["work.arr", 1, 1, 1, 1, 1, 1]', '[raw-array: "work.arr", 1, 1, 1, 1, 1, 1]')},
+end"""},
     "unbound": {"work.arr": "fun gap(x, y): nowhere\nwhere: gap(1, 1) is 0\nend\nraise('top')"},
     "ill-formed": {"work.arr": "fun gap(x, y): 1 + 2 * 3 end"},
     "absent": {"other.arr": ""},

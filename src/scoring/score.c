@@ -4,6 +4,7 @@
 #include "scoring/late.h"
 #include "scoring/pass_mark.h"
 #include "scoring/rows.h"
+#include "scoring/strays.h"
 
 #include <math.h>
 
@@ -85,6 +86,7 @@ static void add_steps(GrResult *result, const GrAssignment *assignment, GHashTab
             gr_annotations_extend(result->annotations, outcome->annotations);
             if (gr_rows_share(assignment, step))
                 add_shared(result, assignment, step, outcome->feedback);
+            gr_strays_explain(assignment, step, outcome, &result->feedback);
             bool has_failed =
                 outcome->status != GR_STATUS_PASS && outcome->status != GR_STATUS_SKIPPED;
             if (!has_failed && outcome->notices->len == 0)

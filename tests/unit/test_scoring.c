@@ -160,6 +160,38 @@ static void test_caps_failures(void)
                         "is shown, then submit again to see more.\n");
 }
 
+#define TRACE "secret.py:1: import a\nE     File \"a.py\", line 2\nE   NameError: no x"
+#define WHOLE "load failed, which may be why tests did not run:\n" TRACE
+#define LINE "An error that may be why tests did not run:\nFile \"a.py\", line 2: NameError: no x"
+
+/* The case `load` belongs to no unit. Unit a is visible, and unit h is hidden. */
+static const struct stray_case {
+    const char *path, *cases, *output, *seen;
+    int cap;
+} stray_cases[] = {
+    {"/strays/explain-missing-tests", "-load +h", TRACE, WHOLE, -1},
+    {"/strays/only-the-error-beside-a-hidden-unit", "-load", TRACE, LINE, -1},
+    {"/strays/only-the-error-under-a-cap", "-load +h", TRACE, LINE, 1},
+    {"/strays/never-a-secret-assertion", "-load", "AssertionError: 7 != 8", "", -1},
+    {"/strays/not-for-a-hidden-unit-alone", "-load +a", TRACE, "", -1},
+    {"/strays/not-when-all-tests-ran", "-load -a +h", TRACE, "", -1},
+};
+
+static void test_stray(const void *data)
+{
+    const struct stray_case *c = data;
+    g_auto(Suite) suite = suite_of(c->cases);
+    GrCase *stray = suite.outcome->cases->pdata[0];
+    g_free(stray->output);
+    stray->output = g_strdup(c->output);
+    suite.assignment->max_failures_shown = c->cap;
+    add_unit(&suite, "a", GR_RULE_PER_CASE, 1, 1);
+    add_unit(&suite, "h", GR_RULE_PER_CASE, 1, 1)->visibility = GR_VISIBLE_AFTER_PUBLISHED;
+    g_autoptr(GrResult) seen = view(&suite, false);
+    g_autofree char *text = gr_feedback_to_text(&seen->feedback);
+    g_assert_cmpstr(text, ==, c->seen);
+}
+
 static void test_caps_hints(void)
 {
     g_auto(Suite) suite = suite_of("+m1 -m2 -m3");
@@ -218,6 +250,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(rule_cases); i++)
         g_test_add_data_func(rule_cases[i].path, &rule_cases[i], test_rule);
+    for (size_t i = 0; i < G_N_ELEMENTS(stray_cases); i++)
+        g_test_add_data_func(stray_cases[i].path, &stray_cases[i], test_stray);
     g_test_add_func("/step/timeout-earns-nothing", test_timeout_earns_nothing);
     g_test_add_func("/feedback/lists-tests", test_lists_tests);
     g_test_add_func("/feedback/caps-failures", test_caps_failures);

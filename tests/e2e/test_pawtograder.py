@@ -88,6 +88,20 @@ def test_a_wrong_student_test_is_named(gradus):
     assert "mine.wrong failed on the staff's solution" in json.dumps(result)
 
 
+def test_a_traceback_does_not_quote_the_solution(gradus):
+    runner = RUN_TESTS.replace("why-$name", "why-$name $(cat code.sh)")
+    result = gradus.grade(lab(files={"tests.sh": runner}), GOOD | {"mine.t": "wrong false\n"}, "--student-view")
+    assert "why-wrong [a line of the teacher's code]" in json.dumps(result)
+    assert "the-solution" not in json.dumps(result)
+
+
+@pytest.mark.parametrize("submission", [GOOD, {"code.sh": GOOD["code.sh"]}], ids=["tests", "no tests"])
+def test_staff_hear_of_mutants_detected_without_tests(gradus, submission):
+    result = gradus.grade(lab(files={"mutants.sh": RUN_MUTANTS.replace("mine.t", "staff.t")}), submission)
+    assert result["score"] == 7
+    assert ("no test file was submitted" in json.dumps(result["notices"])) == ("mine.t" not in submission)
+
+
 def test_student_code_cannot_find_the_solution(gradus):
     files = {"__pycache__/code.pyc": "the-solution", ".git/objects/x": "the-solution"}
     seek = "A=1; grep -rqs 'the-[s]olution' /gradus/work /gradus/teacher /gradus/cache /tmp || B=2\n"

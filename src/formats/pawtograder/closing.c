@@ -17,12 +17,16 @@ static json_t *place_of(const GrAssignment *assignment, const GrStep *step)
     return json_null();
 }
 
+static const GrPhase *phase_at(const GrAssignment *assignment, const json_t *place)
+{
+    return assignment->phases->pdata[json_integer_value(json_array_get(place, 0))];
+}
+
 static const GrStep *step_at(const GrAssignment *assignment, const json_t *place)
 {
     if (!json_is_array(place))
         return NULL;
-    const GrPhase *phase = assignment->phases->pdata[json_integer_value(json_array_get(place, 0))];
-    return phase->steps->pdata[json_integer_value(json_array_get(place, 1))];
+    return phase_at(assignment, place)->steps->pdata[json_integer_value(json_array_get(place, 1))];
 }
 
 static char *describe_lint(const GrOutcome *lint)
@@ -66,11 +70,44 @@ static GrRow *add_entry(GrResult *result, const char *name, const char *part)
     return row;
 }
 
+/* What one list of `submissionFiles` matches in `tree`. */
+static GrTree *listed_in(const GrTree *tree, const json_t *globs)
+{
+    g_autofree const char **list = g_new0(const char *, json_array_size(globs) + 1);
+    for (size_t i = 0; i < json_array_size(globs); i++)
+        list[i] = json_string_value(json_array_get(globs, i));
+    return gr_tree_matching(tree, list, true);
+}
+
+/* NULL when the student's tests never meet it. */
+static GrTree *solution_of(const GrAssignment *assignment, const json_t *data)
+{
+    const json_t *place = json_array_get(json_object_get(data, "steps"), GR_ROLE_SOLUTION_TESTS);
+    return json_is_array(place)
+               ? listed_in(phase_at(assignment, place)->recipe.base, json_object_get(data, "files"))
+               : NULL;
+}
+
+static void tell_of_unearned(const json_t *test_files, const GrSubmission *submission,
+                             const GrOutcome *mutants, GrResult *result)
+{
+    if (!mutants || mutants->passed == 0)
+        return;
+    g_autoptr(GrTree) tests = listed_in(submission->files, test_files);
+    g_autoptr(GPtrArray) entries = gr_tree_list(tests);
+    if (entries->len == 0)
+        gr_notices_add(result->notices,
+                       "Mutants count as detected though no test file was submitted. Check that "
+                       "neither your own tests nor a missing file is what detects them.")
+            ->staff_only = true;
+}
+
 static void tell_of_own_tests(const GrAssignment *assignment, const json_t *data,
                               const GrOutcome *const *outcomes, GrResult *result)
 {
+    g_autoptr(GrTree) solution = solution_of(assignment, data);
     GrPractice on_solution = {"the staff's solution", outcomes[GR_ROLE_SOLUTION_BUILD],
-                              outcomes[GR_ROLE_SOLUTION_TESTS]};
+                              outcomes[GR_ROLE_SOLUTION_TESTS], solution};
     GrPractice on_own = {"your own code", outcomes[GR_ROLE_OWN_BUILD], outcomes[GR_ROLE_OWN_TESTS]};
     gr_practice_add_to(assignment, &on_solution, &result->feedback);
     if (json_is_true(json_object_get(data, "solution_report")))
@@ -113,6 +150,8 @@ static void finish(const GrAssignment *assignment, const GrSubmission *submissio
     if (method)
         gr_notices_add(result->notices, "%s", method);
     tell_of_absent(json_object_get(data, "named_files"), submission, result);
+    tell_of_unearned(json_object_get(data, "test_files"), submission,
+                     outcomes[GR_ROLE_SOLUTION_MUTANTS], result);
     if (steps[GR_ROLE_LINT])
         tell_of_lint(steps[GR_ROLE_LINT], outcomes[GR_ROLE_LINT], extra, result);
     GrStatus status = outcomes[GR_ROLE_STAFF_TESTS]->status;
@@ -128,6 +167,14 @@ static void add_named_files(json_t *paths, char **globs)
     }
 }
 
+static json_t *pack_globs(char **globs)
+{
+    json_t *list = json_array();
+    for (; *globs; globs++)
+        json_array_append_new(list, json_string(*globs));
+    return list;
+}
+
 void gr_overlay_set_closing(const GrOverlay *overlay, const GrPlan *plan, json_t *artifacts)
 {
     GrAssignment *assignment = overlay->assignment;
@@ -139,10 +186,12 @@ void gr_overlay_set_closing(const GrOverlay *overlay, const GrPlan *plan, json_t
     if (!assignment->format_data)
         assignment->format_data = json_object();
     json_object_set_new(assignment->format_data, KEY,
-                        json_pack("{ss* so so sO sb sb sb}", "method", overlay->method, "steps",
-                                  steps, "named_files", named, "artifacts", artifacts,
-                                  "solution_report", overlay->on_solution.report_mutation_coverage,
-                                  "own_report", overlay->on_own_code.report_mutation_coverage,
-                                  "coverage_report", overlay->on_own_code.report_branch_coverage));
+                        json_pack("{ss* so so so so sO sb sb sb}", "method", overlay->method,
+                                  "steps", steps, "files", pack_globs(overlay->files), "test_files",
+                                  pack_globs(overlay->test_files), "named_files", named,
+                                  "artifacts", artifacts, "solution_report",
+                                  overlay->on_solution.report_mutation_coverage, "own_report",
+                                  overlay->on_own_code.report_mutation_coverage, "coverage_report",
+                                  overlay->on_own_code.report_branch_coverage));
     assignment->finish_result = finish;
 }

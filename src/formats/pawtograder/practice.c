@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "runners/secrets.h"
 #include "scoring/mark.h"
 
 enum {
@@ -89,6 +90,10 @@ void gr_practice_add_to(const GrAssignment *assignment, const GrPractice *practi
     GrFeedback own;
     gr_feedback_init(&own);
     gr_practice_describe(assignment, practice, &own);
+    if (practice->secrets && !gr_secrets_blank_out(practice->secrets, &own, NULL)) {
+        GR_EACH (GrDetail, detail, own.details)
+            detail->staff_only = true;
+    }
     g_autofree char *summary = g_steal_pointer(&own.summary);
     gr_feedback_add(feedback, "Your tests", summary);
     gr_feedback_merge(feedback, &own);

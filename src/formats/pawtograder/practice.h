@@ -6,6 +6,7 @@
 typedef struct {
     const char *subject;            /* what they ran on: "your own code" */
     const GrOutcome *build, *tests; /* each may be NULL */
+    const GrTree *secrets;          /* NULL, or source that gr_practice_add_to must not quote */
 } GrPractice;
 
 /* Sets the summary, and adds details. */

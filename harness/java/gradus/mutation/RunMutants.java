@@ -49,7 +49,8 @@ public final class RunMutants {
                     .put("location", mutant.location()).put("description", mutant.description()));
             }
             analysis.confirm();
-            channel.send("done", new Json().put("mutants", plan.mutants().size()).put("has_tests", analysis.hasTests()));
+            channel.send("done",
+                    new Json().put("mutants", plan.mutants().size()).put("has_tests", analysis.hasTests()));
         } catch (Analysis.Unsound unsound) {
             Json record = describe(unsound.verdict).put("passed_before", unsound.passedBefore);
             Throwable cause = unsound.verdict.cause();

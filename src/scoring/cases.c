@@ -33,6 +33,10 @@ static void list_cases(const GrMark *mark, bool staff_only, GrFeedback *feedback
         g_string_append_printf(list, "%s: %s", are_mutants ? fate : verdicts[item->status], name);
         if (item->location)
             g_string_append_printf(list, " (%s)", item->location);
+        /* One line on what the fault is, and how it fared. */
+        if (staff_only && item->location && item->output && *item->output &&
+            !strchr(item->output, '\n'))
+            g_string_append_printf(list, " - %s", item->output);
         g_string_append_c(list, '\n');
     }
     if (mark->cases->len > MAX_LISTED)

@@ -58,7 +58,7 @@ public final class RunMutants {
         }
     }
 
-    /** The saved one comes first, as the tests have run once already and could have rewritten OUTPUT/main. */
+    /** The saved one comes first, as the tests have already run and could have rewritten OUTPUT/main. */
     private Plan plan(Path saved) throws IOException, ClassNotFoundException {
         return saved != null && Files.exists(saved) ? Plan.read(saved)
             : Planner.plan(MakeMutants.classesIn(output.resolve("main")), settings);

@@ -267,7 +267,7 @@ def test_a_sound_assignment_has_no_warning(gradus):
     (lab([part(FAULTS | {"breakPoints": []})]), "breakPoints"),
     (lab(scripts={"test_runner": None}), "test_runner"),
     (lab(submissionFiles={"files": []}), "submissionFiles"),
-    ({"pawtograder.yml": ""}, "pawtograder.yml"),
+    ({"pawtograder.yml": ""}, "pawtograder.yml: is empty"),
 ], ids=["grader", "unit", "points", "faults", "minimum", "breakpoints", "script", "files", "empty"])
 def test_a_wrong_assignment_is_refused(gradus, assignment, words):
     done = gradus.run("grade", gradus.write("lab", assignment), gradus.write("ann", GOOD), status=2)

@@ -38,7 +38,9 @@ static bool read_grader(GrAssignment *assignment, const GrNode *root, GrTree *re
     for (size_t i = 0; i < G_N_ELEMENTS(graders); i++)
         names[i] = graders[i].name;
     int chosen = 0;
-    return gr_node_require(root, error) && gr_node_check_map(root, NULL, error) &&
+    if (!gr_node_is_set(root))
+        return gr_node_fail(root, error, "is empty");
+    return gr_node_check_map(root, NULL, error) &&
            gr_node_choice(gr_node_get(root, "grader"), names, &chosen, error) &&
            graders[chosen].read(assignment, root, repository, error);
 }

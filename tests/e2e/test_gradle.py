@@ -53,6 +53,23 @@ def test_javac_scores_a_failing_test_as_the_build_file_says(gradus, script, part
     assert ("ignoreFailures" in json.dumps(results["bob"])) == (partial == 0)
 
 
+def test_the_students_tests_cannot_read_the_source_of_the_staffs(gradus):
+    mine = "src/test/java/lab/MineTest.java"
+    config = json.loads(CONFIG)
+    config["submissionFiles"]["testFiles"] = [mine]
+    config["build"]["student_tests"] = {"instructor_impl": {"run_tests": True}, "student_impl": {"run_tests": True}}
+    write_class(gradus, JUNIT + LENIENT, {"ann": "a + b"}, {"pawtograder.yml": json.dumps(config)})
+    gradus.write("class/ann", {mine: """package lab;
+public class MineTest {
+    @org.junit.Test public void seeks() {
+        org.junit.Assert.assertFalse(new java.io.File("src/test/java/lab/SumTest.java").exists());
+    }
+}
+"""})
+    result = json.dumps(grade(gradus)["ann"])
+    assert "3 of 3 tests passed on the staff's solution" in result and "3 of 3 tests passed on your own code" in result
+
+
 @pytest.fixture
 def server(tmp_path):
     """Serves the folder `site`, until the test shuts it down."""

@@ -165,6 +165,10 @@ static GrStep *add_tests(GrOverlay *overlay, const GrStage *stage)
                      .records_coverage = stage->has_coverage};
     GrStep *step = gr_java_add_junit(overlay->assignment, stage->phase, &junit);
     step->limits.time_ms = stage->tests_ms;
+    /* The build keeps them where they include the student's, so that its errors can quote those. */
+    g_autofree char *run = g_steal_pointer(&step->command);
+    step->command =
+        g_strdup_printf("find %s -name '*.java' -delete 2>/dev/null; %s", *test_sources, run);
     if (!build->ignores_failures && stage->kind == GR_STAGE_STAFF_TESTS)
         step->read_cases = read_strictly;
     return step;

@@ -7,7 +7,7 @@ const path = require("node:path");
 const { Compiler } = require("./compiler.js");
 const { factsOf } = require("./facts.js");
 const { Obstacle } = require("./obstacle.js");
-const { INSTALL, packageRequire, toJson } = require("./pyret.js");
+const { findPackage, packageRequire, toJson } = require("./pyret.js");
 const { VARIANTS } = require("./variants.js");
 
 /** @typedef {import("./variants.js").Request & {variant: string | null, entry: string}} Request */
@@ -16,7 +16,8 @@ function requireCanvas() {
   try {
     packageRequire()("canvas");
   } catch {
-    throw new Obstacle("lack", `Pyret's images need its canvas module, which is not built; run: ${INSTALL}`);
+    const remedy = `as root, run \`npm rebuild canvas\` in ${findPackage()}`;
+    throw new Obstacle("lack", `Pyret's images need its canvas module; ${remedy}`);
   }
 }
 

@@ -143,4 +143,4 @@ class Pyret {
   }
 }
 
-module.exports = { INSTALL, Pyret, findPackage, packageFile, packageRequire, toJson };
+module.exports = { Pyret, findPackage, packageFile, packageRequire, toJson };

@@ -42,7 +42,8 @@ end""",
 HINT, STYLE, WORKS, SELF, WHEAT, DOC, LATE, CHAFF = range(8)
 
 CLASS = {
-    "good": {"lib.arr": "provide *\nfun size(n): num-abs(n) end\ncheck: 1 is 2 end", "work.arr": """\ufeffinclude file("lib.arr")
+    "good": {"lib.arr": "provide *\nfun size(n): num-abs(n) end\ncheck: 1 is 2 end",
+             "work.arr": """\ufeffinclude file("lib.arr")
 limit = 3
 
 fun gap(x, y):

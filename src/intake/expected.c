@@ -231,12 +231,19 @@ static void provide(GrExpected *expected, const GrTree *tree)
     }
 }
 
+static void ask_for(GrExpected *expected, const char *glob, GrMentionFlags kind)
+{
+    mention_path(expected, glob, kind | GR_MENTION_DIRECT | GR_MENTION_REQUIRED);
+    expected->requires_code |= !gr_name_is_document(gr_name_base(glob));
+}
+
 static void read_recipe(GrExpected *expected, const GrPhase *phase)
 {
-    for (GStrv glob = phase->recipe.require; glob && *glob; glob++) {
-        mention_path(expected, *glob, GR_MENTION_FILE | GR_MENTION_DIRECT | GR_MENTION_REQUIRED);
-        expected->requires_code |= !gr_name_is_document(gr_name_base(*glob));
-    }
+    for (GStrv glob = phase->recipe.require; glob && *glob; glob++)
+        ask_for(expected, *glob, GR_MENTION_FILE);
+    for (GStrv glob = phase->recipe.take; glob && *glob; glob++)
+        ask_for(expected, *glob, *gr_name_extension(*glob) ? GR_MENTION_FILE : GR_MENTION_FOLDER);
+    provide(expected, phase->recipe.base);
     for (GStrv rule = phase->recipe.ignore; rule && *rule; rule++) {
         if (**rule == '!')
             read_text(expected, *rule + strspn(*rule, "!/"), SYNTAX_SCRIPT);

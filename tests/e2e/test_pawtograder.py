@@ -82,6 +82,24 @@ def test_code_and_tests_are_scored_apart(gradus, changes, expected):
     assert ("code.sh is missing" in json.dumps(result["notices"])) == ("code.sh" not in submission)
 
 
+def test_absent_tests_catch_nothing(gradus):
+    runner = RUN_MUTANTS.replace("status=fail", "status=pass").replace("< mine.t", "< /dev/null")
+    result = gradus.grade(lab(files={"mutants.sh": runner}), {"code.sh": GOOD["code.sh"]})
+    assert scores(result) == [("A", 1, 1), ("B", 2, 2), ("Faults", 0, 4)]
+    assert "mine.t is missing" in result["tests"][2]["output"]
+
+
+@pytest.mark.parametrize("glob, uploaded", [
+    ("src/code.sh", "src/code.sh"), ("src/**", "src/code.sh"), ("src", "src/code.sh"), ("src/*.sh", "hw/src/code.sh"),
+    ("src/**", "hw/src/code.sh"), ("src/code.sh", "SRC/Code.sh")])
+def test_uploads_are_repaired_to_fit_the_globs(gradus, glob, uploaded):
+    files = {"src/code.sh": "", "code.sh": ". ./src/code.sh"}
+    gradus.write("lab", lab([part(A)], files=files, submissionFiles={"files": [glob]}))
+    with zipfile.ZipFile(gradus.folder / "ann.zip", "w") as archive:
+        archive.writestr(uploaded, "A=1")
+    assert gradus.results("lab", "ann.zip")[0]["score"] == 1
+
+
 def test_a_wrong_student_test_is_named(gradus):
     result = gradus.grade(lab(), GOOD | {"mine.t": "wrong false\n"}, "--student-view")
     assert "must all pass on the staff's solution" in result["tests"][2]["output"]
@@ -97,7 +115,9 @@ def test_a_traceback_does_not_quote_the_solution(gradus):
 
 @pytest.mark.parametrize("submission", [GOOD, {"code.sh": GOOD["code.sh"]}], ids=["tests", "no tests"])
 def test_staff_hear_of_mutants_detected_without_tests(gradus, submission):
-    result = gradus.grade(lab(files={"mutants.sh": RUN_MUTANTS.replace("mine.t", "staff.t")}), submission)
+    assignment = lab(files={"mutants.sh": RUN_MUTANTS.replace("mine.t", "staff.t")},
+                     submissionFiles={"files": ["code.sh"], "testFiles": ["mine*.t"]})
+    result = gradus.grade(assignment, submission)
     assert result["score"] == 7
     assert ("no test file was submitted" in json.dumps(result["notices"])) == ("mine.t" not in submission)
 

@@ -4,8 +4,6 @@
 #include "formats/pawtograder/pawtograder.h"
 #include "formats/pawtograder/practice.h"
 
-#include <string.h>
-
 #define KEY "closing"
 
 static json_t *place_of(const GrAssignment *assignment, const GrStep *step)
@@ -109,7 +107,8 @@ static void tell_of_own_tests(const GrAssignment *assignment, const json_t *data
     GrPractice on_solution = {"the staff's solution", outcomes[GR_ROLE_SOLUTION_BUILD],
                               outcomes[GR_ROLE_SOLUTION_TESTS], solution};
     GrPractice on_own = {"your own code", outcomes[GR_ROLE_OWN_BUILD], outcomes[GR_ROLE_OWN_TESTS]};
-    gr_practice_add_to(assignment, &on_solution, &result->feedback);
+    if (!on_solution.build || on_solution.build->status != GR_STATUS_SKIPPED)
+        gr_practice_add_to(assignment, &on_solution, &result->feedback);
     if (json_is_true(json_object_get(data, "solution_report")))
         gr_practice_describe_mutants(assignment, outcomes[GR_ROLE_SOLUTION_MUTANTS],
                                      &add_entry(result, "Fault Coverage Report", NULL)->feedback);
@@ -162,7 +161,7 @@ static void finish(const GrAssignment *assignment, const GrSubmission *submissio
 static void add_named_files(json_t *paths, char **globs)
 {
     for (; *globs; globs++) {
-        if (!strpbrk(*globs, "*?[\\"))
+        if (gr_overlay_is_literal(*globs))
             json_array_append_new(paths, json_string(*globs));
     }
 }
@@ -182,7 +181,8 @@ void gr_overlay_set_closing(const GrOverlay *overlay, const GrPlan *plan, json_t
     for (size_t role = 0; role < GR_ROLE_COUNT; role++)
         json_array_append_new(steps, place_of(assignment, plan->steps[role]));
     add_named_files(named, overlay->files);
-    add_named_files(named, overlay->test_files);
+    if (!plan->phases[GR_STAGE_SOLUTION])
+        add_named_files(named, overlay->test_files);
     if (!assignment->format_data)
         assignment->format_data = json_object();
     json_object_set_new(assignment->format_data, KEY,

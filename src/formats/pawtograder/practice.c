@@ -58,8 +58,10 @@ static void describe_cases(const GrAssignment *assignment, const GrPractice *pra
             gr_feedback_add(feedback, title, item->output ? item->output : "It gave no message."),
             audience);
     }
-    gr_feedback_say(feedback, "%u of %u test%s passed on %s.", passed, shown, gr_text_plural(shown),
-                    practice->subject);
+    gr_feedback_say(
+        feedback,
+        "%u of %u test%s passed on %s. Any of the staff's that run with yours are included.",
+        passed, shown, gr_text_plural(shown), practice->subject);
 }
 
 void gr_practice_describe(const GrAssignment *assignment, const GrPractice *practice,

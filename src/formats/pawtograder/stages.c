@@ -1,6 +1,9 @@
 #include "formats/pawtograder/stages.h"
 
 #include "base/list.h"
+#include "formats/installs.h"
+
+#include <string.h>
 
 typedef struct {
     GrOverlay *overlay;
@@ -13,6 +16,11 @@ typedef struct {
 typedef struct {
     GrStep *needs, *follows;
 } Wait;
+
+bool gr_overlay_is_literal(const char *glob)
+{
+    return !strpbrk(glob, "*?[\\");
+}
 
 static GrTree *without(const GrTree *tree, GStrv globs)
 {
@@ -108,11 +116,21 @@ static void set_aside(const GrStage *stage)
         step->is_aside = true;
 }
 
+/* Without them a mutation runner may fail on every mutant, which would count as catching it. */
+static void require_tests(const GrOverlay *overlay, GrRecipe *recipe)
+{
+    for (char **glob = overlay->test_files; *glob; glob++) {
+        if (gr_overlay_is_literal(*glob))
+            gr_installs_add(&recipe->require, *glob);
+    }
+}
+
 static void plan_solution(Planner *planner)
 {
     GrStep **steps = planner->plan.steps, *build = NULL;
     GrStage stage = open_stage(planner, GR_STAGE_SOLUTION, planner->overlay->student_tests_ms);
     stage.has_mutants = planner->overlay->on_solution.run_mutation;
+    require_tests(planner->overlay, &stage.phase->recipe);
     GrStep *tests =
         add_build_and_tests(planner, &stage, (Wait){.follows = steps[GR_ROLE_STAFF_TESTS]}, &build);
     tests->consequence = "Your tests must all pass on the staff's solution before they are tried "

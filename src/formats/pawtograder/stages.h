@@ -22,3 +22,6 @@ typedef struct {
 } GrPlan;
 
 GrPlan gr_overlay_plan(GrOverlay *overlay, const GrPreset *preset, const GrTree *fallback);
+
+/* Whether an entry of `submissionFiles` names one path, which is then expected. */
+bool gr_overlay_is_literal(const char *glob);

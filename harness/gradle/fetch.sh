@@ -63,8 +63,8 @@ fetch_gradle
 
 # A plugin may fetch its tool only when its task runs. Without sources a task may also fail, so the
 # prepare stage has the last word: it builds the whole project offline.
-run_gradle --no-daemon --project-cache-dir /tmp/gradle-project gradusFetch
-run_gradle --no-daemon --project-cache-dir /tmp/gradle-project --continue build || true
+run_gradle --no-daemon --project-cache-dir /tmp/gradle-project --continue :gradusFetch build ||
+    [ -e "$GRADLE_USER_HOME/fetched" ]
 
 mv "$GRADLE_USER_HOME/caches/modules-2" "$store/cache"
 find "$store/cache" \( -name '*.lock' -o -name gc.properties \) -delete

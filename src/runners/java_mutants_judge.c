@@ -22,6 +22,7 @@ static void add_mutant(GrOutcome *outcome, const json_t *record)
     g_autofree char *text =
         g_strconcat(gr_java_text(record, "description"), ": ", status, is_killed ? " by " : NULL,
                     gr_java_text(record, "test"), NULL);
+    item->time_ms = json_integer_value(json_object_get(record, "time_ms"));
     item->output = gr_report_excerpt(text);
 }
 

@@ -45,8 +45,10 @@ public final class RunMutants {
         try {
             Analysis analysis = new Analysis(plan, tests, names, resources);
             for (Mutant mutant : plan.mutants()) {
+                long started = System.nanoTime();
                 channel.send("mutant", describe(analysis.judge(mutant)).put("name", mutant.name())
-                    .put("location", mutant.location()).put("description", mutant.description()));
+                    .put("location", mutant.location()).put("description", mutant.description())
+                    .put("time_ms", (System.nanoTime() - started) / 1_000_000));
             }
             analysis.confirm();
             channel.send("done",

@@ -17,6 +17,7 @@ static void free_phase(void *data)
     g_ptr_array_unref(phase->prepared);
     g_ptr_array_unref(phase->steps);
     g_ptr_array_unref(phase->keepsakes);
+    g_clear_pointer(&phase->companion, gr_companion_free);
     g_free(phase);
 }
 

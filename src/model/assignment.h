@@ -1,5 +1,6 @@
 /* What every format lowers into. Plain data, never changed once read, so threads share it. */
 #pragma once
+#include "model/companion.h"
 #include "model/environment.h"
 #include "model/step.h"
 
@@ -38,9 +39,10 @@ typedef struct {
     /* Each step starts from what the leading GR_RUNNER_BUILD steps left, and its processes end with
      * it. Otherwise files and background processes last from step to step. */
     bool steps_are_independent;
-    GPtrArray *prepared;  /* char *: see gr_phase_show_prepared */
-    GPtrArray *steps;     /* GrStep */
-    GPtrArray *keepsakes; /* GrKeepsake */
+    GPtrArray *prepared;    /* char *: see gr_phase_show_prepared */
+    GPtrArray *steps;       /* GrStep */
+    GPtrArray *keepsakes;   /* GrKeepsake */
+    GrCompanion *companion; /* or NULL; not with `has_root` */
 } GrPhase;
 
 typedef enum {
@@ -161,6 +163,10 @@ struct GrAssignment {
     /* NULL, or static: a second path of the workspace, such as /autograder, at which commands
      * start. Such a phase's steps cannot be independent. */
     const char *workspace_alias;
+    const char *exposed_alias; /* NULL, or static: a second path of GR_PATH_TEACHER */
+    /* NULL, or static: absolute paths of more folders that commands may write. They start empty,
+     * and are not renewed between independent steps. */
+    const char *const *writable_folders;
     /* The sandbox has a root user, who owns the workspace and may write all but the system's
      * folders. Steps that are not `as_root` run as the first of `users`. */
     bool has_root;

@@ -6,6 +6,7 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+#include <string.h>
 
 /* PCRE2's match limit starts afresh at each position and does not count the characters that a
  * repeat passes, so it cannot bound a search. We count instead, at the translation's meters: one
@@ -120,6 +121,17 @@ static int count_work(pcre2_callout_block *block, void *data)
     return meter->budget < 0 ? PCRE2_ERROR_CALLOUT : 0;
 }
 
+static pcre2_match_context *metered_context(Meter *meter, pcre2_jit_stack *stack)
+{
+    pcre2_match_context *context = pcre2_match_context_create(NULL);
+    pcre2_jit_stack_assign(context, NULL, stack);
+    pcre2_set_heap_limit(context, MAX_BACKTRACKING_BYTES / 1024);
+    pcre2_set_match_limit(context, G_MAXUINT32);
+    pcre2_set_depth_limit(context, G_MAXUINT32);
+    pcre2_set_callout(context, count_work, meter);
+    return context;
+}
+
 GrMatch gr_regex_search(const GrRegex *regex, GBytes *subject)
 {
     g_autoptr(GBytes) repaired = gr_bytes_repair(subject);
@@ -131,16 +143,34 @@ GrMatch gr_regex_search(const GrRegex *regex, GBytes *subject)
 
     g_autoptr(pcre2_match_data) match = pcre2_match_data_create(1, NULL);
     g_autoptr(pcre2_jit_stack) stack = pcre2_jit_stack_create(1, MAX_BACKTRACKING_BYTES, NULL);
-    g_autoptr(pcre2_match_context) context = pcre2_match_context_create(NULL);
-    pcre2_jit_stack_assign(context, NULL, stack);
-    pcre2_set_heap_limit(context, MAX_BACKTRACKING_BYTES / 1024);
-    pcre2_set_match_limit(context, G_MAXUINT32);
-    pcre2_set_depth_limit(context, G_MAXUINT32);
-    pcre2_set_callout(context, count_work, &meter);
+    g_autoptr(pcre2_match_context) context = metered_context(&meter, stack);
 
     int found = pcre2_match(regex->code, (PCRE2_SPTR)(size ? data : ""), size, 0,
                             PCRE2_NO_UTF_CHECK, match, context);
     if (found >= 0)
         return GR_MATCH_YES;
     return found == PCRE2_ERROR_NOMATCH ? GR_MATCH_NO : GR_MATCH_GAVE_UP;
+}
+
+GArray *gr_regex_find_all(const GrRegex *regex, const char *text)
+{
+    size_t size = strlen(text);
+    Meter meter = {.regex = regex, .budget = BASE_BUDGET + BUDGET_PER_BYTE * (gint64)size};
+    g_autoptr(pcre2_match_data) match = pcre2_match_data_create(1, NULL);
+    g_autoptr(pcre2_jit_stack) stack = pcre2_jit_stack_create(1, MAX_BACKTRACKING_BYTES, NULL);
+    g_autoptr(pcre2_match_context) context = metered_context(&meter, stack);
+
+    g_autoptr(GArray) spans = g_array_new(false, false, sizeof(GrRegexSpan));
+    GrRegexSpan span = {0};
+    while (true) {
+        bool was_empty = spans->len > 0 && span.start == span.end;
+        guint32 options = PCRE2_NO_UTF_CHECK | (was_empty ? PCRE2_NOTEMPTY_ATSTART : 0);
+        int found =
+            pcre2_match(regex->code, (PCRE2_SPTR)text, size, span.end, options, match, context);
+        if (found < 0)
+            return found == PCRE2_ERROR_NOMATCH ? g_steal_pointer(&spans) : NULL;
+        const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(match);
+        span = (GrRegexSpan){offsets[0], offsets[1]};
+        g_array_append_val(spans, span);
+    }
 }

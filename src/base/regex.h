@@ -22,3 +22,11 @@ GrRegex *gr_regex_new(GBytes *pattern, GrRegexDialect dialect, GError **error);
 
 /* An unanchored search with bounded work. Any thread may call it. */
 GrMatch gr_regex_search(const GrRegex *regex, GBytes *subject);
+
+typedef struct {
+    size_t start, end; /* in bytes */
+} GrRegexSpan;
+
+/* The GrRegexSpan of every match of a GR_REGEX_PYTHON in the UTF-8 `text`, as `finditer` gives
+ * them. NULL when the bound on work was reached. */
+GArray *gr_regex_find_all(const GrRegex *regex, const char *text);

@@ -67,7 +67,7 @@ class Feedback:
         except SkipTest:
             raise
         except BaseException as error:
-            if not vars(error).get(verdicts.EXPLAINED):  # by a check or a decorated method within
+            if not verdicts.is_explained(error):  # by a check or a decorated method within
                 if isinstance(error, AssertionError):
                     self.explain_failure(test, error)
                 else:

@@ -12,6 +12,7 @@ from graderutils.iotester.settings import Lists, lists_for, permits
 from graderutils.iotester.side import Side
 
 CONFIGS = ("test_config.yaml", "config.yaml")
+NEVER_PROXIES = (bool, bytes, dict, float, int, list, set, str, tuple, type(None))
 
 # Sealed mode sets this. It returns a proxy of `side_here(student_path)` in the student's present process.
 far_side: Callable[[], Side] | None = None
@@ -66,6 +67,6 @@ def conditions(folder: str, settings: dict[str, Any], console: Console, seed: in
 
 def class_repr(value: object) -> str:
     """Of one of the student's values."""
-    if far_side is None or type(value) in (bool, bytes, float, int, str, type(None)):
+    if far_side is None or type(value) in NEVER_PROXIES:
         return repr(type(value))
     return student().class_repr(value)

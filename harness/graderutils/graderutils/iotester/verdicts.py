@@ -9,14 +9,17 @@ from typing import Any, NoReturn
 from unittest import SkipTest
 
 from graderutils import GraderUtilsError
-from graderutils.iotester import hints
+from graderutils.iotester import hints, paths
 from graderutils.iotester.call import Call
 from graderutils.iotester.markup import as_html, paragraph
 from graderutils.iotester.report import Mismatch, Pair, Report, as_text
 from graderutils.iotester.runs import ProgramError
+from graderutils.iotester.source import TWIN_SUFFIX
 from gradus_unittest.timers import TimeoutExit
 
-EXPLAINED = "_iotester_explained"
+
+class Explanation(list[str]):
+    """The notes of an exception that has got its feedback."""
 
 
 class ModelError(GraderUtilsError):
@@ -40,8 +43,12 @@ def publish(test: Any, report: Report, is_whole_story: bool) -> None:
 def explained(error: BaseException, report: Report | None = None) -> BaseException:
     """Marks an exception as having its feedback, and attaches what its own message does not say."""
     rest = as_text(report._replace(reason="")) if report else ""
-    vars(error).update({EXPLAINED: True, "__notes__": [rest] if rest else []})
+    BaseException.__setattr__(error, "__notes__", Explanation([rest] if rest else []))
     return error
+
+
+def is_explained(error: BaseException) -> bool:
+    return isinstance(getattr(error, "__notes__", None), Explanation)
 
 
 def judge(test: Any, call: Call, mismatch: Mismatch | None, pairs: list[Pair]) -> None:
@@ -68,6 +75,8 @@ def explain(test: Any, call: Call, error: BaseException, output: str = "", hint:
 def blame_student(test: Any, call: Call, error: BaseException, output: str = "", hint: str = "") -> NoReturn:
     if isinstance(error, (AssertionError, SkipTest)):  # unittest would take these for the test's own verdict
         error = ProgramError(hints.summary(error)).with_traceback(error.__traceback__)
+    elif isinstance(error, ModuleNotFoundError) and f"{error.name}.py" in paths.names_in(paths.model_path):
+        error = ProgramError(f"The file {str(error.name).removesuffix(TWIN_SUFFIX)}.py was not submitted.")
     explain(test, call, error, output, hint)
     raise error
 

@@ -48,3 +48,116 @@ Hooks, imported only when the plan needs them. All run in each worker, so again 
     gradus_unittest.problems.describe(error)   a PROBLEM
     test.iotester_data                         is copied to the record, like test.user_data
 """
+
+import gc
+import inspect
+import json
+import os
+import sys
+import traceback
+import unittest
+from importlib import import_module
+from typing import Any, NoReturn
+
+from graderutils import graderunittest
+from gradus_unittest import imports, link, problems, suite, timers, watchdog
+from gradus_unittest.progress import Progress
+
+VALIDATION_SECONDS = 60
+MAX_DATA_CHARACTERS = 4 << 20
+
+Plan = dict[str, Any]
+
+
+def list_points(test: unittest.TestCase) -> dict[str, object]:
+    """A test that the submission defines earns nothing, though `from answer import *` brings it in."""
+    method: Any = suite.method_of(test)
+    code = getattr(inspect.unwrap(method), "__code__", None)
+    if not hasattr(method, "gradus_points") or (code and imports.owners.owner(code.co_filename) == "student"):
+        return {"points": None}
+    points, headers = method.gradus_points
+    is_number = isinstance(points, (int, float)) and abs(points) < 1e15
+    return {"points": points + 0 if is_number else repr(points),
+            "headers": {status: str(text) for status, text in headers.items() if text}}
+
+
+def attached_data(test: unittest.TestCase) -> dict[str, object]:
+    found = {}
+    for name in ("user_data", "iotester_data"):
+        value = getattr(test, name, None)
+        try:
+            if value is not None and len(link.encode(value)) <= MAX_DATA_CHARACTERS:
+                found[name] = value
+        except (ValueError, RecursionError) as error:  # NaN, or a structure that holds itself
+            print(f"{test}: {name} is left out: {error}", file=sys.stderr)
+    return found
+
+
+def validate(tasks: list[Plan], run_task: Any, is_repeat: bool) -> bool:
+    """A later worker repeats the tasks only for the modules that they import."""
+    passed = True
+    for index, task in enumerate(tasks):
+        record = {"event": "validation", "task": index, "failure": None}
+        link.send("step", record=record)
+        try:
+            with timers.Limit(VALIDATION_SECONDS):
+                failure = run_task(task)
+            found: problems.Problem = {} if failure is None else {"failure": failure}
+        except BaseException as error:
+            found = problems.describe(error)
+        if found and not is_repeat:
+            passed = False
+            link.send("validation", task=index, **{"failure": None, **found})
+            if task.get("break_on_fail", True):
+                break
+    return passed
+
+
+def find_owners(plan: Plan, exercise: str) -> imports.Owners:
+    expected = plan.get("files")
+    if expected is None:
+        expected = [task["file"] for task in plan.get("validation") or ()]
+        if os.path.isdir(f"{exercise}/model"):
+            expected += os.listdir(f"{exercise}/model")
+    return imports.Owners(os.getcwd(), exercise, [*plan["groups"], "model"], expected, plan.get("files") is not None)
+
+
+def work(plan: Plan, exercise: str, progress: Progress) -> None:
+    tasks = plan.get("validation") or []
+    run_task = import_module("graderutils.validation").run_task if tasks else None
+    remote = import_module("graderutils.remote") if plan.get("sealed") else None
+    folders = [os.path.abspath(folder) for folder in os.environ.get("PYTHONPATH", "").split(":") if folder]
+    imports.install(find_owners(plan, exercise), folders)
+    runner = suite.Runner(list_points, attached_data)
+    if remote:
+        remote.connect(plan)
+    if validate(tasks, run_task, bool(progress.listings)):
+        runner.run(plan["groups"], progress)
+
+
+def exercise_path(arguments: list[str]) -> str:
+    words = [word for argument in arguments for word in argument.split("=", 1)]
+    given = [value for flag, value in zip(words, words[1:]) if flag == "--exercise-path"]
+    return os.path.abspath(given[-1] if given else os.environ.get("EXERCISE_PATH", "/exercise"))
+
+
+def run(plan: Plan, channel: link.Link) -> None:
+    exercise = os.environ["EXERCISE_PATH"] = exercise_path(sys.argv[1:])
+    graderunittest.testmethod_timeout = plan.get("timeout", 60)
+    timers.backstop = plan.get("backstop") or max(60, graderunittest.testmethod_timeout)
+    if plan.get("iotester") or "--use-iotester" in sys.argv:
+        import_module("graderutils.iotester").set_up()
+    gc.freeze()  # a worker then copies fewer pages
+    watchdog.supervise(channel, lambda progress: work(plan, exercise, progress), plan.get("memory_bytes"))
+
+
+def main() -> NoReturn:
+    plan = json.loads(os.environ.pop("GRADUS_PLAN"))
+    channel = link.Link(os.open(os.environ.pop("GRADUS_CHANNEL"), os.O_WRONLY | os.O_APPEND), link.new_nonce())
+    channel.send("open", arguments=sys.argv[1:])
+    try:
+        run(plan, channel)
+    except Exception:
+        channel.send("fault", output=traceback.format_exc())
+        os._exit(1)
+    os._exit(0)

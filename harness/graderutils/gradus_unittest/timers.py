@@ -75,7 +75,7 @@ class Limit:
 
     def restart(self) -> None:
         self.deadline = now() + self.seconds
-        link.send("deadline", at=self.deadline, seconds=self.seconds)
+        link.send("deadline", at=self.deadline, seconds=self.seconds, may_expire=self.may_expire)
         signal(SIGALRM, on_alarm)
         setitimer(ITIMER_REAL, self.seconds)
 

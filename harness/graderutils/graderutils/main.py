@@ -1,0 +1,5 @@
+"""Older exercises import the base exception from here."""
+
+from graderutils import GraderUtilsError
+
+__all__ = ["GraderUtilsError"]

@@ -9,8 +9,11 @@
  * and to measure; commands get none. It exits when the socket closes, however gradus ended, and the
  * kernel then ends every process and mount of the sandbox.
  *
+ * A companion is a second such sandbox, whose supervisor is joined to the first (partner.h).
+ *
  * With --no-sandbox there is one process, which works in a folder of the host. With --run-as it
  * is root, and its commands are not. */
+#include "companion.h"
 #include "filter.h"
 #include "namespaces.h"
 #include "processes.h"
@@ -31,7 +34,7 @@
 #include <unistd.h>
 
 /* Returns in pid 1 only. */
-static void confine(GrBox *box, int64_t flags, const char *alias, GrWire *request)
+static void confine(GrBox *box, int64_t flags, const char *alias, GrWire *request, GrWire *reply)
 {
     bool shares_network = flags & GR_WIRE_START_NETWORK;
     pid_t child = gr_namespaces_fork(&box->users, shares_network);
@@ -45,10 +48,18 @@ static void confine(GrBox *box, int64_t flags, const char *alias, GrWire *reques
     plan.workspace_alias = alias;
     plan.is_writable = box->users.has_root;
     plan.is_build = box->users.is_builder;
+    plan.companion = request->fd;
+    plan.is_companion = flags & GR_WIRE_START_COMPANION;
+    plan.shares_workspace = box->store.shares_workspace = flags & GR_WIRE_START_SHARED_WORKSPACE;
     gr_users_enter(&box->users);
-    gr_root_enter(&plan);
+    if (plan.companion >= 0)
+        gr_partner_join(&box->partner, plan.companion);
+    reply->fd = gr_root_enter(&plan);
+    reply->owns_fd = plan.is_companion;
+    if (plan.is_companion)
+        gr_partner_offer(&box->partner);
     if (box->users.has_many)
-        gr_must(chown("/gradus/home", GR_STUDENT_ID, GR_STUDENT_ID), "give the student a home");
+        gr_must(chown(GR_HOME, GR_STUDENT_ID, GR_STUDENT_ID), "give the student a home");
     gr_namespaces_furnish(shares_network);
     gr_filter_load(flags & GR_WIRE_START_32_BIT);
     box->store.is_confined = true;
@@ -99,7 +110,7 @@ static void start(GrBox *box, GrWire *request, GrWire *reply)
     if (*folder)
         settle_unconfined(box, folder, alias);
     else
-        confine(box, flags, alias, request);
+        confine(box, flags, alias, request, reply);
 
     /* Open for writing too, so that it never reads as ended. From here on, others can only write.
      */
@@ -131,7 +142,8 @@ static void serve(GrBox *box, GrWire *request, GrWire *reply)
     case GR_WIRE_OPEN:
         return gr_store_open(&box->store, request, reply);
     case GR_WIRE_RUN:
-        return gr_run(box, request, reply);
+    case GR_WIRE_ATTEND:
+        return (void)gr_run(box, request, reply);
     case GR_WIRE_SAVE:
         return gr_store_save(&box->store);
     case GR_WIRE_RESTORE:
@@ -161,6 +173,8 @@ int main(void)
         gr_must(request.is_broken ? -1 : 0, "understand a request");
         gr_must(gr_wire_send(GR_WIRE_FD, &reply) ? 0 : -1, "reply");
         gr_wire_clear(&reply);
+        if (request.type == GR_WIRE_ATTEND)
+            gr_companion_attend(&box, &request);
     }
     /* Not a return: the exit handlers use `box`. */
     exit(0);

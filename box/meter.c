@@ -63,9 +63,15 @@ static int64_t total_cpu_ms(const GrMeter *meter, const GrCgroupUse *use)
            (own.ru_utime.tv_usec + own.ru_stime.tv_usec) / 1000;
 }
 
-void gr_meter_start(GrMeter *meter, const GrRunLimits *limits, GrStore *store, GrCgroup *cgroup)
+void gr_meter_start(GrMeter *meter, const GrRunLimits *limits, GrStore *store, GrCgroup *cgroup,
+                    const GrPartner *partner)
 {
-    *meter = (GrMeter){.limits = *limits, .store = store, .cgroup = cgroup};
+    *meter = (GrMeter){.limits = *limits, .store = store, .cgroup = cgroup, .partner = partner};
+    gr_partner_settle(partner);
+    if (partner->watched) {
+        meter->companion_cpu_ms = partner->watched->cpu_ms;
+        meter->companion_limits_met = partner->watched->limits_met;
+    }
     gr_store_begin_run(store, limits->disk);
     limit_cgroup(meter, gr_store_used(store));
     refresh_processes(meter);
@@ -93,6 +99,10 @@ static bool exceeds_memory(GrMeter *meter, const GrCgroupUse *use, GrAmount used
 
 static GrWireEnd check_resources(GrMeter *meter)
 {
+    const GrPulse *companion = meter->partner->watched;
+    meter->blames_companion = companion && companion->limits_met > meter->companion_limits_met;
+    if (meter->blames_companion)
+        return companion->limit;
     refresh_processes(meter);
     /* The store is measured on both sides, so that files coming or going never pass for memory. */
     GrAmount before = gr_store_used(meter->store);
@@ -121,11 +131,25 @@ static GrWireEnd check_time(GrMeter *meter, int64_t elapsed_ms)
 {
     if (elapsed_ms < meter->limits.time_ms)
         return GR_WIRE_END_NONE;
-    int64_t counted_ms = elapsed_ms - gr_starvation_excused_ms(&meter->starvation, meter->cpu_ms);
+    const GrPulse *companion = meter->partner->watched;
+    int64_t cpu_ms = meter->cpu_ms + (companion ? companion->cpu_ms - meter->companion_cpu_ms : 0);
+    int64_t counted_ms = elapsed_ms - gr_starvation_excused_ms(&meter->starvation, cpu_ms);
     if (counted_ms >= meter->limits.time_ms)
         return GR_WIRE_END_TIME;
     meter->is_starved = elapsed_ms >= meter->limits.patient_ms;
     return meter->is_starved ? GR_WIRE_END_TIME : GR_WIRE_END_NONE;
+}
+
+/* A companion's wish for the CPU is part of the step's. Returns its runnable threads. */
+static int64_t exchange_pulse(const GrMeter *meter, int64_t runnable)
+{
+    const GrPartner *partner = meter->partner;
+    if (partner->own) {
+        partner->own->runnable = runnable;
+        partner->own->cpu_ms = meter->cpu_at_start_ms + meter->cpu_ms;
+    }
+    gr_partner_check(partner);
+    return partner->watched ? partner->watched->runnable : 0;
 }
 
 GrWireEnd gr_meter_look(GrMeter *meter)
@@ -144,6 +168,7 @@ GrWireEnd gr_meter_look(GrMeter *meter)
         gr_processes_demote(&meter->processes);
         meter->is_demoted = true;
     }
+    runnable += exchange_pulse(meter, runnable);
     int64_t now_ms = gr_now_ms();
     gr_starvation_note(&meter->starvation, now_ms - meter->started_ms, runnable);
     /* A look costs about 10 microseconds a thread; keep that to a small share of one core. */
@@ -153,6 +178,7 @@ GrWireEnd gr_meter_look(GrMeter *meter)
 
 GrWireEnd gr_meter_finish(GrMeter *meter, int64_t peak_bytes)
 {
+    gr_partner_settle(meter->partner);
     GrWireEnd end = check_resources(meter);
     if (end != GR_WIRE_END_NONE)
         return end;

@@ -1,6 +1,7 @@
 /* Holds one run to its limits, by looking at it every few milliseconds. */
 #pragma once
 #include "cgroup.h"
+#include "partner.h"
 #include "processes.h"
 #include "starvation.h"
 #include "store.h"
@@ -17,6 +18,8 @@ typedef struct {
     GrRunLimits limits;
     GrStore *store;
     GrCgroup *cgroup;
+    const GrPartner *partner;
+    int64_t companion_cpu_ms, companion_limits_met; /* at the start */
     int64_t started_ms, next_look_ms, looks;
     GrCgroupUse at_start;
     int64_t cpu_at_start_ms, discarded_cpu_ms, cpu_ms;
@@ -25,9 +28,11 @@ typedef struct {
     GrProcesses processes; /* as last seen */
     GrStarvation starvation;
     bool is_starved, is_demoted;
+    bool blames_companion; /* for the limit that was passed */
 } GrMeter;
 
-void gr_meter_start(GrMeter *meter, const GrRunLimits *limits, GrStore *store, GrCgroup *cgroup);
+void gr_meter_start(GrMeter *meter, const GrRunLimits *limits, GrStore *store, GrCgroup *cgroup,
+                    const GrPartner *partner);
 void gr_meter_clear(GrMeter *meter);
 
 /* These return the limit that has been passed, or GR_WIRE_END_NONE. */

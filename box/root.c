@@ -51,6 +51,39 @@ static int apply_bind(const GrMount *entry, const char *path)
     return attach(entry->source, path);
 }
 
+static int apply_alias(const GrMount *entry, const char *path)
+{
+    char original[PATH_MAX];
+    (void)snprintf(original, sizeof original, "root%s/", entry->text);
+    gr_store_make_parents(original);
+    return apply_bind(&(GrMount){.source = clone_mount(original, 0)}, path);
+}
+
+static int apply_writable(const GrMount *entry, const char *path)
+{
+    char place[PATH_MAX];
+    (void)snprintf(place, sizeof place, GR_WIRE_STORE_OWN "%s/", entry->path);
+    gr_store_make_parents(place);
+    return chmod(place, 0777) | apply_bind(&(GrMount){.source = clone_mount(place, 0)}, path);
+}
+
+/* A link that the companion makes would otherwise lead to this sandbox's own files. */
+static int clone_shared(const char *name)
+{
+    char place[PATH_MAX];
+    (void)snprintf(place, sizeof place, "companion/%s", name);
+    int source = gr_must(clone_mount(place, 0), "open the companion's %s", name);
+    struct mount_attr guarded = {.attr_set = MOUNT_ATTR_NOSYMFOLLOW};
+    gr_must(mount_setattr(source, "", AT_EMPTY_PATH, &guarded, sizeof guarded),
+            "share a folder safely, which needs Linux 5.14");
+    return source;
+}
+
+static int apply_shared(const GrMount *entry, const char *path)
+{
+    return apply_bind(&(GrMount){.source = clone_shared(entry->text)}, path);
+}
+
 static int apply_link(const GrMount *entry, const char *path)
 {
     return symlink(entry->text, path);
@@ -127,11 +160,12 @@ static int apply_root(const GrMount *entry, const char *path)
 }
 
 static int (*const appliers[])(const GrMount *entry, const char *path) = {
-    [GR_WIRE_MOUNT_BIND] = apply_bind,      [GR_WIRE_MOUNT_LINK] = apply_link,
-    [GR_WIRE_MOUNT_FILE] = apply_file,      [GR_WIRE_MOUNT_FOLDER] = apply_folder,
-    [GR_WIRE_MOUNT_MASK] = apply_mask,      [GR_WIRE_MOUNT_COPY] = apply_copy,
-    [GR_WIRE_MOUNT_LAYERED] = apply_layer,  [GR_WIRE_MOUNT_ROOT] = apply_root,
-    [GR_WIRE_MOUNT_RECORDED] = apply_layer,
+    [GR_WIRE_MOUNT_BIND] = apply_bind,         [GR_WIRE_MOUNT_LINK] = apply_link,
+    [GR_WIRE_MOUNT_FILE] = apply_file,         [GR_WIRE_MOUNT_FOLDER] = apply_folder,
+    [GR_WIRE_MOUNT_MASK] = apply_mask,         [GR_WIRE_MOUNT_COPY] = apply_copy,
+    [GR_WIRE_MOUNT_LAYERED] = apply_layer,     [GR_WIRE_MOUNT_ROOT] = apply_root,
+    [GR_WIRE_MOUNT_RECORDED] = apply_layer,    [GR_WIRE_MOUNT_ALIAS] = apply_alias,
+    [GR_WIRE_MOUNT_WRITABLE] = apply_writable, [GR_WIRE_MOUNT_SHARED] = apply_shared,
 };
 
 static void open_up(const char *inside)
@@ -156,11 +190,12 @@ static void build_read_only_part(const GrRootPlan *plan)
     struct mount_attr read_only = {.attr_set = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID};
     gr_must_be_allowed(mount_setattr(AT_FDCWD, "root", AT_RECURSIVE, &read_only, sizeof read_only),
                        "make the system read-only");
-    if (!plan->is_writable)
-        return;
-    open_up("");
+    if (plan->is_writable)
+        open_up("");
     for (const GrMount *entry = plan->mounts; entry < plan->mounts + plan->count; entry++) {
-        if (entry->kind == GR_WIRE_MOUNT_COPY || entry->kind == GR_WIRE_MOUNT_RECORDED)
+        bool is_roots = entry->kind == GR_WIRE_MOUNT_COPY || entry->kind == GR_WIRE_MOUNT_RECORDED;
+        if (entry->kind == GR_WIRE_MOUNT_WRITABLE || entry->kind == GR_WIRE_MOUNT_SHARED ||
+            (is_roots && plan->is_writable))
             open_up(entry->path);
     }
 }
@@ -177,7 +212,7 @@ static void mount_kernel_folders(bool is_build)
                        "mount /dev/pts");
 }
 
-void gr_root_enter(GrRootPlan *plan)
+int gr_root_enter(GrRootPlan *plan)
 {
     gr_must_be_allowed(
         mount("gradus", "/tmp", "tmpfs", MS_NOSUID | MS_NODEV, "mode=700,size=1p,nr_inodes=1g"),
@@ -186,11 +221,18 @@ void gr_root_enter(GrRootPlan *plan)
     gr_store_create();
 
     int store = gr_must(clone_mount(".", 0), "open the store");
+    int lent = plan->is_companion ? gr_must(clone_mount(".", 0), "lend the store") : -1;
+    /* It is in reach only until the root folder changes. */
+    if (plan->companion >= 0)
+        gr_must(apply_bind(&(GrMount){.source = dup(plan->companion)}, "companion"),
+                "open the companion's store");
     int areas[GR_AREA_COUNT];
     char paths[GR_AREA_COUNT][64];
     for (size_t i = 0; i < GR_AREA_COUNT; i++) {
         (void)snprintf(paths[i], sizeof paths[i], "root%s", gr_area_paths[i]);
-        areas[i] = gr_must(clone_mount(paths[i], 0), "open %s", gr_area_paths[i]);
+        areas[i] = i == 0 && plan->shares_workspace
+                       ? clone_shared(paths[i])
+                       : gr_must(clone_mount(paths[i], 0), "open %s", gr_area_paths[i]);
     }
     char alias[PATH_MAX];
     (void)snprintf(alias, sizeof alias, "root%s/", plan->workspace_alias);
@@ -214,4 +256,5 @@ void gr_root_enter(GrRootPlan *plan)
     gr_must(umount2(".", MNT_DETACH), "let go of the host's files");
     gr_must(fchdir(store), "enter the store");
     close(store);
+    return lent;
 }

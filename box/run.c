@@ -65,8 +65,7 @@ static void reap(Run *run)
 {
     struct signalfd_siginfo signals[2];
     (void)!read(run->box->children, signals, sizeof signals);
-    /* Bounded, so that a stream of orphans cannot keep the meter from its turn. */
-    for (int i = 0; i < 4096; i++) {
+    for (int i = 0; i < GR_MAX_REAPED; i++) {
         int status;
         struct rusage usage;
         pid_t pid = wait4(-1, &status, WNOHANG | __WALL, &usage);
@@ -216,6 +215,7 @@ static void put_copy(GrWire *reply, const Run *run, Copy *copy)
         code += was_signalled && copy->skipped_shell ? 128 : 0;
     }
     gr_wire_put_number(reply, end);
+    gr_wire_put_number(reply, run->meter.blames_companion && copy->limit != GR_WIRE_END_NONE);
     gr_wire_put_number(reply, code);
     gr_wire_put_number(reply, copy->time_ms);
     gr_wire_put_number(reply, end == GR_WIRE_END_TIME && copy->has_exited);
@@ -258,7 +258,7 @@ static void prepare(Run *run)
     run->report.size = 0;
 }
 
-void gr_run(GrBox *box, GrWire *request, GrWire *reply)
+bool gr_run(GrBox *box, GrWire *request, GrWire *reply)
 {
     int64_t flags = gr_wire_get_number(request);
     Run run = {.box = box, .count = gr_wire_get_number(request)};
@@ -272,7 +272,7 @@ void gr_run(GrBox *box, GrWire *request, GrWire *reply)
     spawn.environment = get_environment(request);
     GrInput input = {.is_held = flags & GR_WIRE_RUN_HOLDS_INPUT};
     input.data = gr_wire_get_bytes(request, &input.left);
-    GrRunLimits limits = get_limits(request);
+    GrRunLimits limits = box->limits = get_limits(request);
     spawn.processes = limits.processes;
     spawn.file_bytes = limits.disk.bytes;
     request->is_broken |= run.count > GR_WIRE_MAX_COPIES;
@@ -280,7 +280,7 @@ void gr_run(GrBox *box, GrWire *request, GrWire *reply)
         run.count = 0;
 
     prepare(&run);
-    gr_meter_start(&run.meter, &limits, &box->store, &box->cgroup);
+    gr_meter_start(&run.meter, &limits, &box->store, &box->cgroup, &box->partner);
     for (size_t i = 0; i < run.count; i++)
         start(&run.copies[i], spawn, input, limits.output_bytes);
     free(spawn.environment);
@@ -292,4 +292,5 @@ void gr_run(GrBox *box, GrWire *request, GrWire *reply)
     for (size_t i = 0; i < run.count; i++)
         put_copy(reply, &run, &run.copies[i]);
     gr_meter_clear(&run.meter);
+    return run.copies[0].limit == GR_WIRE_END_NONE && run.copies[0].status == 0;
 }

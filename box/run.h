@@ -1,7 +1,6 @@
 /* Running one command: feeding its input, collecting its output, and seeing it end. */
 #pragma once
-#include "cgroup.h"
-#include "store.h"
+#include "meter.h"
 #include "users.h"
 
 typedef struct {
@@ -9,10 +8,16 @@ typedef struct {
     GrCgroup cgroup;
     GrUsers users;
     GrRunAs run_as;
+    GrPartner partner;
+    GrRunLimits limits;       /* of the latest run */
     char workspace[PATH_MAX]; /* the commands' working directory */
     int channel;              /* the reading end of the private channel */
     int children;             /* a signalfd for SIGCHLD */
     int oom_score;            /* /proc/self/oom_score_adj */
 } GrBox;
 
-void gr_run(GrBox *box, GrWire *request, GrWire *reply);
+/* At a time, so that a stream of orphans cannot keep the meter from its turn. */
+#define GR_MAX_REAPED 4096
+
+/* Returns whether the first copy exited with 0, within its limits. */
+bool gr_run(GrBox *box, GrWire *request, GrWire *reply);

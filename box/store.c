@@ -13,8 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
-const char *const gr_area_paths[GR_AREA_COUNT] = {GR_WORK, "/gradus/home", "/tmp", "/var/tmp",
-                                                  "/dev/shm"};
+const char *const gr_area_paths[GR_AREA_COUNT] = {GR_WORK, GR_HOME, "/tmp", "/var/tmp", "/dev/shm"};
 
 void gr_store_make_parents(const char *path)
 {
@@ -129,7 +128,8 @@ GrWireEnd gr_store_check(const GrStore *store, GrAmount used)
 void gr_store_undo_run(const GrStore *store)
 {
     int64_t large_bytes = (store->cap.bytes - store->given.bytes) / 4;
-    for (size_t i = 0; i < GR_AREA_COUNT; i++) {
+    gr_prune(AT_FDCWD, GR_WIRE_STORE_OWN, store->newest, store->started, large_bytes);
+    for (size_t i = store->shares_workspace ? 1 : 0; i < GR_AREA_COUNT; i++) {
         if (store->saved[i] == GR_SAVED_NOT)
             gr_prune(store->root, gr_area_paths[i] + 1, store->newest, store->started, large_bytes);
     }

@@ -8,6 +8,7 @@
 #include "wire.h"
 
 #define GR_WORK "/gradus/work"
+#define GR_HOME "/gradus/home"
 #define GR_CHANNEL "/gradus/channel"
 
 enum {
@@ -23,7 +24,8 @@ typedef enum {
 
 typedef struct {
     bool is_confined;
-    int root;      /* the sandbox's root folder, as students see it */
+    bool shares_workspace; /* which then lies in the companion's store */
+    int root;              /* the sandbox's root folder, as students see it */
     GrRunAs owner; /* with no sandbox: who owns the areas' files, if not the supervisor's user */
     /* With no sandbox: "", or the host's folder that serves as the workspace, and its descriptor.
      */

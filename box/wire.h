@@ -14,12 +14,20 @@
 #define GR_WIRE_MAX_COPIES 64
 /* The start of the name of every cgroup that it makes, and keeps locked with flock. */
 #define GR_WIRE_CGROUP_PREFIX "gradus-box-"
+/* The folder that a companion empties when it starts again. */
+#define GR_WIRE_LINK "/gradus/link"
+/* In a store: the socket that starts a companion again, and the folder that holds each
+ * GR_WIRE_MOUNT_WRITABLE at its path. */
+#define GR_WIRE_STORE_RESTART "restart"
+#define GR_WIRE_STORE_OWN "own"
 
 typedef enum {
     /* flags (GrWireStart), root folder when unconfined, second path of the workspace or "", first
      * subordinate uid and gid or 0, uid and gid to run as when unconfined or 0, list of
-     * (GrWireCgroup, path), list of (GrWireMount, path, text)
-     * -> whether limits are held by a cgroup, whether there is more than one uid */
+     * (GrWireCgroup, path), list of (GrWireMount, path, text); the descriptor of its companion's
+     * store, if it has one
+     * -> whether limits are held by a cgroup, whether there is more than one uid; from a companion,
+     *    the descriptor of its store */
     GR_WIRE_START,
     /* descriptor of the content; folder, list of (mode, path, offset, size, mtime in seconds) */
     GR_WIRE_PUT,
@@ -27,9 +35,10 @@ typedef enum {
     GR_WIRE_OPEN,   /* path -> errno, file type; a descriptor if it is a file or folder */
     /* flags (GrWireRun), number of copies, command, list of variables, input, then the limits:
      * time, time with excused delay, CPU time (ms), memory, processes, disk, files, output
-     * -> CPU time, report, then for each copy: GrWireEnd, status or signal, time, lingered,
-     *    starved, stdout, stderr */
+     * -> CPU time, report, then for each copy: GrWireEnd, whether it was the companion that met
+     *    that limit, status or signal, time, lingered, starved, stdout, stderr */
     GR_WIRE_RUN,
+    GR_WIRE_ATTEND, /* likewise, as a companion's last request: see companion.h */
     GR_WIRE_SAVE,
     GR_WIRE_RESTORE,
     GR_WIRE_FORGET,
@@ -44,6 +53,8 @@ typedef enum {
     /* It builds an environment: the first mount is GR_WIRE_MOUNT_ROOT, and its root user has the
      * ids of whoever runs gradus. */
     GR_WIRE_START_BUILD = 1 << 3,
+    GR_WIRE_START_COMPANION = 1 << 4,
+    GR_WIRE_START_SHARED_WORKSPACE = 1 << 5, /* it works in its companion's */
 } GrWireStart;
 
 /* What root's sandboxes run as on the host. Both lie in gaps that Debian and systemd leave
@@ -64,11 +75,15 @@ typedef enum {
 } GrWireCgroup;
 
 typedef enum {
-    GR_WIRE_MOUNT_BIND,   /* the host's path that the text names, read-only */
-    GR_WIRE_MOUNT_LINK,   /* a symbolic link to the text */
-    GR_WIRE_MOUNT_FILE,   /* a file that holds the text */
-    GR_WIRE_MOUNT_FOLDER, /* an empty one */
-    GR_WIRE_MOUNT_MASK,   /* covers what an earlier bind shows at the path */
+    GR_WIRE_MOUNT_BIND,     /* the host's path that the text names, read-only */
+    GR_WIRE_MOUNT_LINK,     /* a symbolic link to the text */
+    GR_WIRE_MOUNT_FILE,     /* a file that holds the text */
+    GR_WIRE_MOUNT_FOLDER,   /* an empty one */
+    GR_WIRE_MOUNT_MASK,     /* covers what an earlier bind shows at the path */
+    GR_WIRE_MOUNT_ALIAS,    /* the sandbox's own folder that the text names, read-only */
+    GR_WIRE_MOUNT_WRITABLE, /* an empty folder that commands may write */
+    /* What the text names in the companion's store: writable, and with no link followed. */
+    GR_WIRE_MOUNT_SHARED,
     /* The text of the rest names a folder of the host. */
     GR_WIRE_MOUNT_COPY,    /* a private copy of it, which only a root user may change */
     GR_WIRE_MOUNT_LAYERED, /* it, read-only, over the host's own folder at the path */

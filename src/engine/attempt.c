@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "base/quantity.h"
+#include "engine/companion.h"
 #include "engine/keep.h"
 #include "engine/observe.h"
 #include "engine/repeats.h"
@@ -235,9 +236,15 @@ static bool run_phase(Progress *progress, const GrPhase *phase, GError **error)
     g_clear_pointer(&progress->last_sandbox, gr_sandbox_free);
     GrSandboxSpec spec = gr_toolchain_spec(assignment);
     spec.workspace = workspace;
-    g_auto(GStrv) caches = gr_prepared_caches(gr_toolchain_prepared(attempt->toolchain),
-                                              (const char *const *)phase->prepared->pdata);
+    const GrPrepared *prepared = gr_toolchain_prepared(attempt->toolchain);
+    g_auto(GStrv) caches =
+        gr_prepared_caches(prepared, (const char *const *)phase->prepared->pdata);
     spec.caches = (const char *const *)caches;
+    g_autoptr(GrSandbox) companion = NULL;
+    if (phase->companion &&
+        !(companion = gr_companion_start(phase->companion, attempt->request->host, prepared,
+                                         attempt->patience, &spec, error)))
+        return false;
     g_autoptr(GrSandbox) sandbox = gr_sandbox_start(attempt->request->host, &spec, error);
     if (!sandbox)
         return false;

@@ -61,7 +61,7 @@ static bool may_want_input(const GrSession *session, const GrStep *step, const G
     bool ran_on = run->end == GR_END_TIME || run->end == GR_END_CPU || run->end == GR_END_OUTPUT;
     return ran_on && !run->lingered && !run->starved && step->runner == GR_RUNNER_COMMAND &&
            step->repeats <= 1 && !step->input_is_held && !session->assignment->workspace_alias &&
-           session->fruitless_probes < MAX_FRUITLESS_PROBES;
+           !session->phase->companion && session->fruitless_probes < MAX_FRUITLESS_PROBES;
 }
 
 /* A program that keeps asking after its input has ended looks like any endless loop. With the input

@@ -136,6 +136,7 @@ GPtrArray *gr_toolchain_wanted(const GrAssignment *assignment)
     for (char **tool = assignment->tools; tool && *tool; tool++)
         want(wanted, *tool);
     GR_EACH (const GrPhase, phase, assignment->phases) {
+        want_named(wanted, phase->companion ? phase->companion->command : NULL, true);
         GR_EACH (const GrStep, step, phase->steps)
             want_for_step(wanted, assignment, phase, step);
     }
@@ -150,6 +151,8 @@ GrSandboxSpec gr_toolchain_spec(const GrAssignment *assignment)
                            .allows_network = assignment->allows_network,
                            .allows_32_bit = assignment->allows_32_bit,
                            .workspace_alias = assignment->workspace_alias,
+                           .exposed_alias = assignment->exposed_alias,
+                           .writable_folders = assignment->writable_folders,
                            .has_root = assignment->has_root,
                            .users = (const char *const *)assignment->users};
 }

@@ -4,7 +4,8 @@
 #pragma once
 #include "model/step.h"
 
-/* A folder that both sides can write, for Unix sockets. It is emptied before each start. */
+/* A folder that both sides can write, for Unix sockets. It and the companion's HOME are emptied
+ * before each start. */
 #define GR_PATH_LINK GR_PATH_ROOT "/link"
 /* A Unix stream socket that only the steps have. Connecting ends all of the companion's processes
  * and runs its command again. The answer is then "1" if that succeeded, or else "0". */

@@ -1,5 +1,6 @@
 /* What happened when a step ran (GrObservation), and what that means (GrOutcome). */
 #pragma once
+#include "model/limits.h"
 #include "model/result.h"
 
 typedef enum {
@@ -25,6 +26,8 @@ typedef struct {
     gint64 time_ms, cpu_ms;
     bool lingered; /* the command had exited, but a child of it kept its output open */
     bool starved;  /* it met GR_END_TIME only because others had the CPU */
+    /* NULL, or borrowed: the companion's limits, when it is one of those that was met. */
+    const GrLimits *companion_limits;
 } GrRun;
 
 #define GR_CAPTURE_ABSENT "was not created"

@@ -78,6 +78,7 @@ char *gr_limit_describe(const char *subject, const GrRun *run, const GrLimits *l
     if (run->end == GR_END_WAITING)
         return g_strdup_printf("%s waited for input that this test does not give. " INPUT_ADVICE,
                                subject);
+    limits = run->companion_limits ? run->companion_limits : limits;
     GrEnd end =
         run->end == GR_END_CPU && limits->cpu_ms == GR_CPU_ALL_CORES ? GR_END_TIME : run->end;
     const char *what = verdicts[end].what, *advice = verdicts[end].advice;

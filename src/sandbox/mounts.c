@@ -215,6 +215,26 @@ static void add_users(GPtrArray *mounts, const GrSandboxHost *host, const GrSand
         add(mounts, GR_WIRE_MOUNT_FOLDER, root_folders[i], "");
 }
 
+static void add_writable(GPtrArray *mounts, const char *path, bool is_shared)
+{
+    g_autofree char *place = g_strconcat(GR_WIRE_STORE_OWN, path, NULL);
+    add(mounts, is_shared ? GR_WIRE_MOUNT_SHARED : GR_WIRE_MOUNT_WRITABLE, path, place);
+}
+
+static void add_promised(GPtrArray *mounts, const GrSandboxSpec *spec)
+{
+    const GrCompanion *companion = spec->companion;
+    const char *const *shared = companion ? companion->shared_folders : NULL;
+    if (spec->exposed_alias)
+        add(mounts, GR_WIRE_MOUNT_ALIAS, spec->exposed_alias, GR_PATH_TEACHER);
+    for (const char *const *path = spec->writable_folders; path && *path; path++)
+        add_writable(mounts, *path, shared && g_strv_contains(shared, *path));
+    if (companion || spec->is_companion)
+        add_writable(mounts, GR_PATH_LINK, companion);
+    if (companion && companion->restarts_on_request)
+        add(mounts, GR_WIRE_MOUNT_SHARED, GR_PATH_RESTART, GR_WIRE_STORE_RESTART);
+}
+
 void gr_mounts_put(const GrSandboxHost *host, const GrSandboxSpec *spec, GrWire *request)
 {
     const GPtrArray *system = host->system_mounts;
@@ -233,6 +253,7 @@ void gr_mounts_put(const GrSandboxHost *host, const GrSandboxSpec *spec, GrWire 
         add(own, GR_WIRE_MOUNT_BIND, place, pair[1]);
     }
     add_users(own, host, spec);
+    add_promised(own, spec);
 
     const GPtrArray *lists[] = {system, own};
     gr_wire_put_number(request, system->len + own->len);

@@ -94,7 +94,8 @@ static GBytes *get_stream(GrWire *reply)
     return g_bytes_new_with_free_func(data, size, free_reply, g_rc_box_acquire(reply));
 }
 
-static GPtrArray *take_runs(GrWire *received, guint copies, GError **error)
+static GPtrArray *take_runs(const GrSandbox *sandbox, GrWire *received, guint copies,
+                            GError **error)
 {
     GrWire *reply = g_rc_box_dup(sizeof *received, received);
     *received = gr_wire_new(GR_WIRE_DONE);
@@ -106,6 +107,7 @@ static GPtrArray *take_runs(GrWire *received, guint copies, GError **error)
         guint64 end = gr_wire_get_number(reply);
         reply->is_broken |= end >= GR_WIRE_END_NONE;
         run->end = (GrEnd)end;
+        run->companion_limits = gr_wire_get_number(reply) ? sandbox->companion_limits : NULL;
         run->code = (int)gr_wire_get_number(reply);
         run->time_ms = gr_wire_get_number(reply);
         run->cpu_ms = cpu_ms;
@@ -123,10 +125,10 @@ static GPtrArray *take_runs(GrWire *received, guint copies, GError **error)
     return is_sound ? g_steal_pointer(&runs) : NULL;
 }
 
-GPtrArray *gr_sandbox_run_copies(GrSandbox *sandbox, const GrCommand *command, guint copies,
-                                 GError **error)
+static GPtrArray *request_runs(GrSandbox *sandbox, GrWireType type, const GrCommand *command,
+                               guint copies, GError **error)
 {
-    g_auto(GrWire) request = gr_wire_new(GR_WIRE_RUN), reply = gr_wire_new(GR_WIRE_DONE);
+    g_auto(GrWire) request = gr_wire_new(type), reply = gr_wire_new(GR_WIRE_DONE);
     gr_wire_put_number(&request, (command->input_is_held ? GR_WIRE_RUN_HOLDS_INPUT : 0) |
                                      (command->ends_stragglers ? GR_WIRE_RUN_ENDS_STRAGGLERS : 0) |
                                      (command->as_root ? GR_WIRE_RUN_AS_ROOT : 0));
@@ -139,7 +141,19 @@ GPtrArray *gr_sandbox_run_copies(GrSandbox *sandbox, const GrCommand *command, g
     put_limits(command, &request);
     if (!gr_link_call(&sandbox->link, &request, &reply, error))
         return NULL;
-    return take_runs(&reply, copies, error);
+    return take_runs(sandbox, &reply, copies, error);
+}
+
+GPtrArray *gr_sandbox_run_copies(GrSandbox *sandbox, const GrCommand *command, guint copies,
+                                 GError **error)
+{
+    return request_runs(sandbox, GR_WIRE_RUN, command, copies, error);
+}
+
+GrRun *gr_sandbox_attend(GrSandbox *sandbox, const GrCommand *command, GError **error)
+{
+    g_autoptr(GPtrArray) runs = request_runs(sandbox, GR_WIRE_ATTEND, command, 1, error);
+    return runs ? g_ptr_array_steal_index(runs, 0) : NULL;
 }
 
 GrRun *gr_sandbox_run(GrSandbox *sandbox, const GrCommand *command, GError **error)

@@ -13,10 +13,14 @@ static bool send_start(GrSandbox *sandbox, const GrSandboxHost *host, const GrSa
                        GError **error)
 {
     g_auto(GrWire) request = gr_wire_new(GR_WIRE_START), reply = gr_wire_new(GR_WIRE_DONE);
+    bool shares_workspace = spec->companion && spec->companion->shares_workspace;
+    request.fd = spec->companion ? spec->companion_sandbox->store : -1;
     gr_wire_put_number(&request,
                        (spec->allows_network ? GR_WIRE_START_NETWORK : 0) |
                            (spec->allows_32_bit ? GR_WIRE_START_32_BIT : 0) |
                            (host->layer && host->layer->is_being_built ? GR_WIRE_START_BUILD : 0) |
+                           (spec->is_companion ? GR_WIRE_START_COMPANION : 0) |
+                           (shares_workspace ? GR_WIRE_START_SHARED_WORKSPACE : 0) |
                            (spec->has_root ? GR_WIRE_START_ROOT : 0));
     gr_wire_put_text(&request, sandbox->scratch ? gr_scratch_path(sandbox->scratch) : "");
     gr_wire_put_text(&request, spec->workspace_alias ? spec->workspace_alias : "");
@@ -28,6 +32,8 @@ static bool send_start(GrSandbox *sandbox, const GrSandboxHost *host, const GrSa
     gr_mounts_put(host, spec, &request);
     if (!gr_link_call(&sandbox->link, &request, &reply, error))
         return false;
+    sandbox->store = reply.fd;
+    reply.owns_fd = false;
     bool has_cgroup = gr_wire_get_number(&reply);
     sandbox->limits_by = sandbox->scratch ? "no sandbox" : has_cgroup ? "cgroup" : "polling";
     sandbox->has_many_users = gr_wire_get_number(&reply);
@@ -36,7 +42,12 @@ static bool send_start(GrSandbox *sandbox, const GrSandboxHost *host, const GrSa
 
 static bool settle_unconfined(GrSandbox *sandbox, const GrSandboxSpec *spec, GError **error)
 {
-    if ((spec->workspace_alias || spec->has_root) && !sandbox->host->is_disposable)
+    if (spec->is_companion)
+        return gr_fail(error, GR_ERROR_TOOLCHAIN,
+                       "this assignment keeps part of its work in a second sandbox; "
+                       "it cannot be graded with --no-sandbox");
+    if (spec->exposed_alias || spec->writable_folders ||
+        ((spec->workspace_alias || spec->has_root) && !sandbox->host->is_disposable))
         return gr_fail(
             error, GR_ERROR_TOOLCHAIN,
             "this assignment expects folders and users that only the sandbox can give it; "
@@ -58,6 +69,8 @@ GrSandbox *gr_sandbox_start(GrSandboxHost *host, const GrSandboxSpec *spec, GErr
 {
     g_autoptr(GrSandbox) sandbox = g_new0(GrSandbox, 1);
     sandbox->host = host;
+    sandbox->store = -1;
+    sandbox->companion_limits = spec->companion ? &spec->companion->limits : NULL;
     sandbox->environment = gr_sandbox_base_environment(spec, host->layer);
     sandbox->started_s = g_get_real_time() / G_USEC_PER_SEC;
     if (host->unconfined && !settle_unconfined(sandbox, spec, error))
@@ -92,6 +105,8 @@ void gr_sandbox_free(GrSandbox *sandbox)
         else
             gr_sandbox_host_see_off(sandbox->host, sandbox->link.pid);
     }
+    if (sandbox->store >= 0)
+        close(sandbox->store);
     g_clear_pointer(&sandbox->scratch, gr_scratch_free);
     g_strfreev(sandbox->environment);
     g_free(sandbox);

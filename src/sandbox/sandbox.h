@@ -2,8 +2,10 @@
  * a time; any number may share the GrSandboxHost. */
 #pragma once
 #include "base/cancel.h"
-#include "model/step.h"
+#include "model/companion.h"
 #include "sandbox/host.h"
+
+typedef struct GrSandbox GrSandbox;
 
 typedef struct {
     const GrTree *workspace; /* each tree may be NULL */
@@ -13,12 +15,20 @@ typedef struct {
     bool allows_network, allows_32_bit;
     /* NULL, or pairs: a path beneath GR_PATH_CACHE, and the host folder shown read-only there. */
     const char *const *caches;
-    /* As in GrAssignment. With no sandbox, either of the first two is a GR_ERROR_TOOLCHAIN. */
-    const char *workspace_alias;
+    /* As in GrAssignment. With no sandbox, any of these but `users` is a GR_ERROR_TOOLCHAIN, as is
+     * a companion. */
+    const char *workspace_alias, *exposed_alias;
+    const char *const *writable_folders;
     bool has_root;
     const char *const *users;
     /* NULL, or host paths that a build sees read-only beneath GR_PATH_GIVEN "/host". */
     const char *const *given;
+
+    bool is_companion; /* its `writable_folders` are there to be shared */
+    /* NULL, or what this sandbox shares, which must outlive its runs, and with which sandbox. No
+     * command can be run here once that one is freed. */
+    const GrCompanion *companion;
+    const GrSandbox *companion_sandbox;
 } GrSandboxSpec;
 
 typedef struct {
@@ -34,8 +44,6 @@ typedef struct {
     bool ends_stragglers; /* processes left behind end with the command */
 } GrCommand;
 
-typedef struct GrSandbox GrSandbox;
-
 /* Every error of this header is a fault of the machine or a cancellation, never the student's. */
 GrSandbox *gr_sandbox_start(GrSandboxHost *host, const GrSandboxSpec *spec, GError **error);
 /* Ends all its processes. They are certain to be gone once the host is freed. */
@@ -44,6 +52,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrSandbox, gr_sandbox_free)
 
 /* Finished means that the command has exited and both of its output pipes are closed. */
 GrRun *gr_sandbox_run(GrSandbox *sandbox, const GrCommand *command, GError **error);
+
+/* Runs a companion's command, and goes on holding what it leaves running to the limits. After that
+ * the sandbox can only be joined, once, and freed. */
+GrRun *gr_sandbox_attend(GrSandbox *sandbox, const GrCommand *command, GError **error);
 
 #define GR_MAX_COPIES 64
 

@@ -11,7 +11,9 @@ struct GrSandbox {
     GStrv environment;
     const char *limits_by;
     bool has_many_users;
-    gint64 started_s; /* since 1970 */
+    gint64 started_s;                 /* since 1970 */
+    int store;                        /* of a companion, or -1 */
+    const GrLimits *companion_limits; /* or NULL */
 };
 
 /* The variables that every command starts from. */

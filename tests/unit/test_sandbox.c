@@ -47,6 +47,30 @@ static void test_root(const void *data)
     g_assert_cmpint(gr_run_succeeded(run), ==, many || !c->needs_many_users);
 }
 
+static void test_promised_paths(void)
+{
+    g_autoptr(GrTree) exposed = gr_tree_new();
+    g_autoptr(GrSpool) spool = gr_spool_new(NULL);
+    g_autoptr(GBytes) content = g_bytes_new_static("text", 4);
+    g_assert_true(gr_tree_add_bytes(exposed, "given", spool, content, NULL));
+    GrCommand command = {.text =
+                             "cp /exercise/given /model && ! touch /exercise/x && ! touch /x && "
+                             "test $(pwd -P):$(cat /model/given) = /submission/user:text",
+                         .limits = gr_limits_default()};
+    GrSandboxSpec spec = {.exposed = exposed,
+                          .workspace_alias = "/submission/user",
+                          .exposed_alias = "/exercise",
+                          .writable_folders = (const char *const[]){"/model", NULL}};
+    bool many;
+    g_autoptr(GPtrArray) runs = run_copies(&spec, command, 1, &many);
+    g_assert_true(gr_run_succeeded(runs->pdata[0]));
+
+    command.text = "head -c 2M /dev/zero >/model/big";
+    command.limits.disk_bytes = 1 << 20;
+    g_autoptr(GPtrArray) filling = run_copies(&spec, command, 1, &many);
+    g_assert_cmpint(((GrRun *)filling->pdata[0])->end, ==, GR_END_DISK);
+}
+
 static void test_copies(void)
 {
     /* Each waits for all three to have started; then one floods, one hangs and one ends. */
@@ -69,5 +93,6 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < G_N_ELEMENTS(root_cases); i++)
         g_test_add_data_func(root_cases[i].path, &root_cases[i], test_root);
     g_test_add_func("/copies/each-has-its-own-end", test_copies);
+    g_test_add_func("/paths/are-as-promised", test_promised_paths);
     return g_test_run();
 }

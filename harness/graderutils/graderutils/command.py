@@ -97,8 +97,8 @@ def validate(tasks: list[Plan], run_task: Any, is_repeat: bool) -> bool:
     """A later worker repeats the tasks only for the modules that they import."""
     passed = True
     for index, task in enumerate(tasks):
-        record = {"event": "validation", "task": index, "failure": None}
-        link.send("step", record=record)
+        fields: dict[str, object] = {"task": index, "failure": None}
+        link.send("step", kind="validation", fields=fields)
         try:
             with timers.Limit(VALIDATION_SECONDS):
                 failure = run_task(task)
@@ -107,7 +107,7 @@ def validate(tasks: list[Plan], run_task: Any, is_repeat: bool) -> bool:
             found = problems.describe(error)
         if found and not is_repeat:
             passed = False
-            link.send("validation", task=index, **{"failure": None, **found})
+            link.send("validation", **(fields | found))
             if task.get("break_on_fail", True):
                 break
     return passed

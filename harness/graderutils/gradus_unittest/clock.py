@@ -5,8 +5,8 @@ import os
 from os import pread
 from time import monotonic
 
-# Shared by the watchdog and its workers: seconds that others than the worker's main thread waited.
-excused = memoryview(mmap.mmap(-1, 16)).cast("d")
+# Shared by the watchdog and its workers: nanoseconds that others than the worker's main thread waited.
+excused = memoryview(mmap.mmap(-1, 16)).cast("q")
 SEEN_BY_WATCHDOG, TOLD_BY_WORKER = range(2)
 
 
@@ -28,7 +28,7 @@ class Clock:
             except (OSError, ValueError, IndexError):
                 pass
             if self.waited == before:  # otherwise the wait may have come after `moment`
-                return moment - before - excused[SEEN_BY_WATCHDOG] - excused[TOLD_BY_WORKER]
+                return moment - before - sum(excused) / 1e9
 
     def close(self) -> None:
         if self.descriptor >= 0:

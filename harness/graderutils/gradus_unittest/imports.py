@@ -24,7 +24,7 @@ def module_name(file: str) -> str:
 
 
 def place_of(spec: ModuleSpec) -> str:
-    return spec.origin or next(iter(spec.submodule_search_locations or ()), "")
+    return spec.origin or [*(spec.submodule_search_locations or ()), ""][0]
 
 
 class Owners:
@@ -54,7 +54,10 @@ class Owners:
             if rival.origin is None:  # a mere folder
                 return name in self.expected or name not in self.protected
             return name not in self.protected and (name in self.expected or not self.only_expected)
-        if name in self.expected or rival.origin is None:
+        return rival.origin is None or self.may_hide_library(name)
+
+    def may_hide_library(self, name: str) -> bool:
+        if self.is_expected(name):
             return True
         return name in LIKELY_NAMES and [
             file for file in os.listdir(self.submission) if file.endswith(".py") and not file.endswith("_nomain.py")
@@ -105,5 +108,8 @@ owners: Owners
 def install(chosen: Owners, more_folders: Iterable[str]) -> None:
     global owners
     owners = chosen
+    for name in LIKELY_NAMES & sys.modules.keys():  # the harness keeps the one that it has imported
+        if chosen.may_hide_library(name) and os.path.isfile(f"{chosen.submission}/{name}.py"):
+            del sys.modules[name]
     sys.path[:0] = dict.fromkeys([chosen.submission, chosen.teacher, *more_folders])
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), chosen)  # type: ignore[arg-type]
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), chosen)

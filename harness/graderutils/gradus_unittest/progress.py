@@ -14,7 +14,7 @@ Record = dict[str, Any]
 class Progress:
     """A worker announces what it is about to do, so that its death can be charged to that:
 
-        step    record: what to send, with the problem added, if it dies there. That ends the run.
+        step    kind, fields: the record to send, with the problem added, if it dies there. That ends the run.
         load    group; then `loaded` or `load-error`
         start   group, test; then `test`
     """
@@ -111,7 +111,7 @@ class Progress:
             if self.listings:
                 self.abandon(problem)
             elif stage["event"] == "step":
-                self.channel.send(**stage["record"], **problem)
+                self.channel.send(stage["kind"], **stage["fields"], **problem)
             else:
                 self.channel.send("fault", output=f"{problem['output']}\n{self.stderr.decode(errors='replace')}")
         self.stage, self.has_advanced = {"event": "new"}, False

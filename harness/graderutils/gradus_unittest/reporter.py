@@ -4,6 +4,7 @@ import sys
 import unittest
 from collections.abc import Callable
 from typing import Any
+from unittest.util import strclass
 
 from gradus_unittest import guard, libraries, link, problems, timers
 
@@ -28,7 +29,7 @@ class Reporter(unittest.TestResult):
 
     def report(self, entry: Entry, status: str, fields: dict[str, object]) -> None:
         self.pending.remove(entry)
-        link.send("test", group=self.group, test=entry.index, status=status, **{"seconds": 0, **fields})
+        link.send("test", group=self.group, test=entry.index, status=status, **fields)
 
     def renew_limit(self) -> None:
         self.limit.has_expired = False
@@ -84,7 +85,7 @@ class Reporter(unittest.TestResult):
         self.renew_limit()
         fixture, _, owner = description.removesuffix(")").partition(" (")
         affected = [entry for entry in self.pending if fixture.startswith("setUp") and owner in (
-            type(entry.test).__module__, unittest.util.strclass(type(entry.test)))]
+            type(entry.test).__module__, strclass(type(entry.test)))]
         if not affected:
             link.send("remark", kind="fixture", subject=problems.format_error(error))
         self.charge(affected, error)
@@ -94,9 +95,9 @@ class Reporter(unittest.TestResult):
         problem = describe(error)
         for entry in entries:
             if is_skip or entry.left_out:
-                self.report(entry, "skipped", {})
+                self.report(entry, "skipped", {"seconds": 0})
             else:
-                self.report(entry, "error", problem)
+                self.report(entry, "error", {"seconds": 0, **problem})
 
     def addError(self, test: object, err: Any) -> None:
         if isinstance(test, unittest.TestCase):

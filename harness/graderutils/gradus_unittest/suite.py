@@ -5,6 +5,7 @@ import sys
 import unittest
 from collections.abc import Iterator
 from importlib import import_module
+from unittest.util import strclass
 
 from gradus_unittest import guard, imports, libraries, link, problems, timers
 from gradus_unittest.progress import Progress
@@ -57,7 +58,7 @@ class Runner:
         listing: list[dict[str, object]] = []
         for test in tests:
             seen[test.id()] += 1
-            listing.append({"key": f"{test.id()} {seen[test.id()]}", "case": unittest.util.strclass(type(test)),
+            listing.append({"key": f"{test.id()} {seen[test.id()]}", "case": strclass(type(test)),
                             "name": str(test), "title": test.shortDescription() or str(test),
                             "left_out": is_left_out(test), **self.listed(test)})
         return listing

@@ -21,6 +21,7 @@ active: "list[Limit]" = []
 overruns: "list[float]" = []  # the limits that the current test passed, unless it expected to
 main_thread = get_ident()
 own_clock = clock.Clock(os.getpid())
+latest = float("-inf")
 
 
 class TimeoutExit(BaseException):
@@ -28,18 +29,21 @@ class TimeoutExit(BaseException):
 
 
 def start_in_worker() -> None:
-    global own_clock
+    global own_clock, latest
     own_clock.close()
-    own_clock = clock.Clock(os.getpid())
+    own_clock, latest = clock.Clock(os.getpid()), float("-inf")
 
 
 def now() -> float:
-    return own_clock.now()
+    """Never goes back, though an excuse may come after the time that it is for."""
+    global latest
+    latest = max(latest, own_clock.now())
+    return latest
 
 
 def excuse(seconds: float) -> None:
     """Stops the clock for time that a process out of the watchdog's sight waited for a CPU."""
-    clock.excused[clock.TOLD_BY_WORKER] += seconds
+    clock.excused[clock.TOLD_BY_WORKER] += int(seconds * 1e9)
 
 
 def on_alarm(number: int, frame: FrameType | None) -> None:

@@ -48,7 +48,7 @@ class Usage:
         self.waits = waits
         # With more busy threads than cores they delay each other, which is no excuse.
         if grown and sum(wait > max(grown) / 4 for wait in grown) <= CORES:
-            clock.excused[clock.SEEN_BY_WATCHDOG] += (max(grown) - own) / 1e9
+            clock.excused[clock.SEEN_BY_WATCHDOG] += max(grown) - own
 
     def resident_bytes(self) -> int:
         """Of the largest process: a sum would count what forked processes share again and again."""

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/quantity.h"
+#include "engine/attempt.h"
 #include "engine/companion.h"
 #include "runners/ending.h"
 
@@ -170,6 +171,30 @@ static void test_limit(const void *data)
     }
 }
 
+static void test_phase(void)
+{
+    g_autoptr(GrAssignment) assignment = gr_assignment_new("served", "test");
+    GrPhase *phase = gr_assignment_add_phase(assignment);
+    phase->companion = gr_companion_new(server);
+    phase->companion->shares_workspace = true;
+    g_autofree char *script = g_strconcat(client, "test $(there 'cat answer') = answer", NULL);
+    GrStep *step = gr_step_new("asks", script);
+    g_ptr_array_add(phase->steps, step);
+    gr_assignment_add_unit(assignment, step, 3);
+    g_autoptr(GrSubmission) submission = gr_submission_new("ann");
+    g_clear_pointer(&submission->files, gr_tree_unref);
+    submission->files = tree_of("answer");
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GrSandboxHost) host = gr_sandbox_host_new(&(GrSandboxOptions){0}, &error);
+    g_autoptr(GrToolchain) toolchain = gr_toolchain_probe(assignment, host, &error);
+    g_assert_no_error(error);
+    GrAttempt attempt = {&(GrGradeRequest){assignment, host}, toolchain, submission, 10};
+    g_autoptr(GrResult) result = gr_attempt_run(&attempt, &error);
+    g_assert_no_error(error);
+    g_assert_cmpfloat(result->score, ==, 3);
+}
+
 static void test_failure_to_start(void)
 {
     g_auto(Pair) pair = pair_new("echo no such data >&2; exit 1", false, (GrSandboxOptions){0});
@@ -237,6 +262,7 @@ int main(int argc, char **argv)
         g_test_add_data_func(view_cases[i].path, &view_cases[i], test_view);
     for (size_t i = 0; i < G_N_ELEMENTS(limit_cases); i++)
         g_test_add_data_func(limit_cases[i].path, &limit_cases[i], test_limit);
+    g_test_add_func("/phase/is-served", test_phase);
     g_test_add_func("/fault/does-not-start", test_failure_to_start);
     g_test_add_func("/fault/no-sandbox", test_no_sandbox);
     g_test_add_func("/fault/lost-companion", test_lost_companion);

@@ -11,14 +11,13 @@ Environment
         backstop      seconds for an import or a fixture; by default 60, or `timeout` if that is more
         memory_bytes  a worker that holds more is killed. Keep it below the sandbox's limit, which ends the whole run
         files         the names in config.yaml's `files`, or null
-        validation    tasks, each with `type`, `file` and `break_on_fail` at least
+        validation    tasks, as in src/runners/validation/validation.h. They need the prepared copy.
         iotester      true does what `--use-iotester` does
         sealed        true when the submission is in another sandbox
 
 Records: a JSON object a line, with `event` and the `nonce` of the first. Skip lines without that nonce.
     open        arguments: the command's
-    validation  task (index), failure: what the hook returned; or null and a PROBLEM if it raised or died.
-                Only for a task that failed. No group runs after one.
+    validation  as gradus_validation has it, or task (index) and a PROBLEM if the worker died there.
     load-error  group (index), PROBLEM. Its module could not be imported. No later group runs.
     group       group, tests: a list of {name: str(test), title, points, left_out}. `points` is null without the
                 decorator, else as the teacher gave it (a string if it was no number). `left_out` is true for a
@@ -42,7 +41,7 @@ PROBLEM stands for these fields:
 Hooks, imported only when the plan needs them. All run in each worker, so again after one died.
     graderutils.remote.connect(plan)           if `sealed`; first
     graderutils.iotester.set_up()              if `iotester`; in the watchdog, so only once
-    graderutils.validation.run_task(task)      returns None for a pass, else anything JSON-able; has 60 seconds
+    graderutils.validation.Validation(tasks)   if there are tasks
     gradus_unittest.timers.Limit(seconds)      a limit that displaces the test's; see also timers.excuse
     gradus_unittest.link.send(event, **fields) a record of one's own
     gradus_unittest.problems.describe(error)   a PROBLEM
@@ -60,10 +59,9 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from graderutils import graderunittest
-from gradus_unittest import imports, link, problems, suite, timers, watchdog
+from gradus_unittest import imports, link, suite, timers, watchdog
 from gradus_unittest.progress import Progress
 
-VALIDATION_SECONDS = 60
 MAX_DATA_CHARACTERS = 4 << 20
 
 Plan = dict[str, Any]
@@ -93,26 +91,6 @@ def attached_data(test: unittest.TestCase) -> dict[str, object]:
     return found
 
 
-def validate(tasks: list[Plan], run_task: Any, is_repeat: bool) -> bool:
-    """A later worker repeats the tasks only for the modules that they import."""
-    passed = True
-    for index, task in enumerate(tasks):
-        fields: dict[str, object] = {"task": index, "failure": None}
-        link.send("step", kind="validation", fields=fields)
-        try:
-            with timers.Limit(VALIDATION_SECONDS):
-                failure = run_task(task)
-            found: problems.Problem = {} if failure is None else {"failure": failure}
-        except BaseException as error:
-            found = problems.describe(error)
-        if found and not is_repeat:
-            passed = False
-            link.send("validation", **(fields | found))
-            if task.get("break_on_fail", True):
-                break
-    return passed
-
-
 def find_owners(plan: Plan, exercise: str) -> imports.Owners:
     expected = plan.get("files")
     if expected is None:
@@ -124,14 +102,14 @@ def find_owners(plan: Plan, exercise: str) -> imports.Owners:
 
 def work(plan: Plan, exercise: str, progress: Progress) -> None:
     tasks = plan.get("validation") or []
-    run_task = import_module("graderutils.validation").run_task if tasks else None
+    validation = import_module("graderutils.validation").Validation(tasks, bool(progress.listings)) if tasks else None
     remote = import_module("graderutils.remote") if plan.get("sealed") else None
     folders = [os.path.abspath(folder) for folder in os.environ.get("PYTHONPATH", "").split(":") if folder]
     imports.install(find_owners(plan, exercise), folders)
     runner = suite.Runner(list_points, attached_data)
     if remote:
         remote.connect(plan)
-    if validate(tasks, run_task, bool(progress.listings)):
+    if not validation or validation.finish():
         runner.run(plan["groups"], progress)
 
 

@@ -6,16 +6,18 @@ Each task gives one record: {"event": "validation", "task": its index}, with any
     content             in base64, for the kinds that gradus judges itself
     lacks_library       html5lib is not installed
 
-Every file is read and reported before the first import, so submitted code cannot undo a check.
+A caller goes through `check_files` and only then `check_imports`, so submitted code cannot undo a check.
 """
 
-import importlib
 from collections.abc import Callable, Sequence
 
 from .report import Finding, Loader, Record, Task, describe, files_of, read_bytes, read_text
 
 MAX_FINDINGS = 50
 SIGNATURE_BYTES = 16
+
+# Observes the task with that index, sends its record, and returns it.
+Reporter = Callable[[int], Record]
 
 
 def findings_in(task: Task, file: str, load: Loader) -> list[Finding]:
@@ -36,6 +38,7 @@ def snapshot(task: Task) -> Record:
 
 
 def observe(task: Task, load: Loader) -> Record:
+    """The record, without `event` and `task`. `load` imports a module by name."""
     if "broken" in task:
         return {"problem": task["broken"]}
     file = task.get("file", "")
@@ -57,26 +60,22 @@ def has_failed(record: Record) -> bool:
     return any(record.get(key) for key in ("findings", "problem", "lacks_library"))
 
 
-def run(tasks: Sequence[Task], send: Callable[[Record], object], load: Loader = importlib.import_module) -> bool:
-    """Call it in the submission's folder before any submitted code runs. False means that no test need run.
-
-    `load` imports a module by name; the caller times it. After True, gradus may still find a text or a signature
-    wrong, and then drops the tests' results.
-    """
-    def report(index: int) -> bool:
-        record = observe(tasks[index], load)
-        send({"event": "validation", "task": index, **record})
-        return not has_failed(record)
-
-    passed = {}
+def check_files(tasks: Sequence[Task], report: Reporter) -> set[int]:
+    """Runs the tasks that execute nothing, and returns those that failed."""
+    failed = set()
     for index, task in enumerate(tasks):
-        if task["kind"] != "import":
-            passed[index] = report(index)
-            if not passed[index] and task["stops"]:
+        if task["kind"] != "import" and has_failed(report(index)):
+            failed.add(index)
+            if task["stops"]:
                 break
+    return failed
+
+
+def check_imports(tasks: Sequence[Task], report: Reporter, failed: set[int]) -> bool:
+    """Whether tests should run. gradus may yet find a text or a signature wrong, and then drops their results."""
     for index, task in enumerate(tasks):
-        if task["kind"] == "import":
-            passed[index] = report(index)
-        if not passed[index] and task["stops"]:
+        if task["kind"] == "import" and has_failed(report(index)):
+            failed.add(index)
+        if index in failed and task["stops"]:
             break
-    return all(passed.values())
+    return not failed

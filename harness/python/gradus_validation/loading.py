@@ -1,6 +1,6 @@
 """The one check that runs submitted code."""
 
-from .report import Finding, Loader, Task
+from .report import Finding, Loader, Task, missing
 
 
 def has(value: object, dotted: str) -> bool:
@@ -12,6 +12,12 @@ def has(value: object, dotted: str) -> bool:
 
 
 def check_import(task: Task, file: str, load: Loader) -> list[Finding]:
-    module = load(file.split(".py")[0].replace("/", "."))
-    return [Finding(0, "", f"{name} is not defined" + (f": {message}" if message else ""))
-            for name, message in task.get("attrs", {}).items() if not has(module, name)]
+    name = file.split(".py")[0].replace("/", ".")
+    try:
+        module = load(name)
+    except ModuleNotFoundError as error:
+        if f"{name}.".startswith(f"{error.name}."):
+            raise missing(file) from None
+        raise
+    return [Finding(0, "", f"{dotted} is not defined" + (f": {message}" if message else ""))
+            for dotted, message in task.get("attrs", {}).items() if not has(module, dotted)]

@@ -76,7 +76,8 @@ def match_all(task: Task, tree: ast.Module) -> list[tuple[int, str]]:
 def check_source(task: Task, file: str, source: str) -> list[Finding]:
     lines = source.split("\n")
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
             tree = ast.parse(source, file)
     except SyntaxError as error:
         return [finding_at(lines, error.lineno or 0, f"{type(error).__name__}: {error.msg}")]

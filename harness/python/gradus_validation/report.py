@@ -16,6 +16,10 @@ class Unreadable(Exception):
     """Its text is the whole explanation."""
 
 
+def missing(file: str) -> Unreadable:
+    return Unreadable(f"{file} is missing from your submission.")
+
+
 def clean(text: str) -> str:
     """gradus takes neither NUL nor half a surrogate pair."""
     if len(text) > MAX_CHARACTERS:
@@ -48,7 +52,7 @@ def files_of(task: Task) -> list[str]:
 
 def read_bytes(file: str, head: int | None = None) -> bytes:
     if not os.path.isfile(file):
-        raise Unreadable(f"{file} is missing from your submission.")
+        raise missing(file)
     with open(file, "rb") as stream:
         content = stream.read(head or MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
@@ -69,7 +73,7 @@ def describe(error: BaseException, file: str, shows_frames: bool) -> str:
         return clean(str(error))
     import traceback
     summary = traceback.TracebackException.from_exception(error)
-    harness = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+    harness = os.path.dirname(os.path.dirname(__file__))
     summary.stack[:] = [frame for frame in summary.stack if shows_frames and "importlib" not in frame.filename
                         and not frame.filename.startswith(harness + os.sep)]
     heading = f"Importing {file} failed." if shows_frames else f"{file} could not be checked."

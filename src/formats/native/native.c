@@ -15,9 +15,10 @@
 static const char *const config_names[] = {"gradus.yaml", "gradus.yml", NULL};
 
 static const char *const top_keys[] = {
-    "name",     "submit",      "ignore",   "solution", "files",   "build",        "limits",
-    "env",      "due",         "timezone", "late",     "network", "allow_32_bit", "path",
-    "requires", "environment", "defaults", "tests",    "parts",   "max_hints",    NULL,
+    "name",         "submit",    "ignore",   "solution",    "files",    "build",
+    "limits",       "env",       "due",      "timezone",    "late",     "network",
+    "allow_32_bit", "path",      "requires", "environment", "defaults", "tests",
+    "parts",        "max_hints", "validate", NULL,
 };
 
 static bool read_submit(GrNativeReader *reader, const GrNode *root, GError **error)
@@ -180,6 +181,8 @@ static bool read_root(GrNativeReader *reader, const GrNode *root, GError **error
            gr_native_read_tests(reader, root, error) &&
            gr_native_set_apart_student_tests(reader, root, error) &&
            gr_layout_finish(reader->layout, assignment, error) &&
+           gr_native_read_validate(reader, gr_node_get(root, "validate"),
+                                   build_limits(&reader->limits), error) &&
            check_submit_survives(&reader->phase->recipe, root, error);
 }
 

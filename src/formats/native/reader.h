@@ -72,6 +72,18 @@ bool gr_native_read_breakpoints(const GrNode *map, GrUnit *unit, GError **error)
 /* student_tests.c: moves the steps that have variants to a last phase, without the build. */
 bool gr_native_set_apart_student_tests(GrNativeReader *reader, const GrNode *root, GError **error);
 
+/* student_tests.c: adds a phase whose workspace starts like the tests', without the build. */
+GrPhase *gr_native_add_phase(const GrNativeReader *reader);
+
+/* validate.c: once the tests are read, puts the checks before them. */
+bool gr_native_read_validate(GrNativeReader *reader, const GrNode *list, GrLimits limits,
+                             GError **error);
+/* validate_tasks.c: returns an entry's tasks, each with its kind and the fields of that kind. */
+json_t *gr_native_read_tasks(const GrNode *node, bool is_c, GError **error);
+/* constructs.c: adds a word of `forbid` or `allow_only` to the task. `message` may be empty. */
+bool gr_native_add_construct(const GrNode *node, const char *word, const char *message,
+                             json_t *task, GError **error);
+
 /* environment_key.c: fills in what the assignment needs installed. */
 bool gr_native_read_environment(GrNativeReader *reader, const GrNode *node, GError **error);
 

@@ -54,9 +54,10 @@ bool gr_native_read_breakpoints(const GrNode *map, GrUnit *unit, GError **error)
     return true;
 }
 
-static GrPhase *add_phase_like(GrAssignment *assignment, const GrPhase *first)
+GrPhase *gr_native_add_phase(const GrNativeReader *reader)
 {
-    GrPhase *phase = gr_assignment_add_phase(assignment);
+    const GrPhase *first = reader->phase;
+    GrPhase *phase = gr_assignment_add_phase(reader->assignment);
     phase->steps_are_independent = true;
     phase->recipe.require = g_strdupv(first->recipe.require);
     phase->recipe.ignore = g_strdupv(first->recipe.ignore);
@@ -76,7 +77,7 @@ bool gr_native_set_apart_student_tests(GrNativeReader *reader, const GrNode *roo
             i++;
             continue;
         }
-        apart = apart ? apart : add_phase_like(reader->assignment, reader->phase);
+        apart = apart ? apart : gr_native_add_phase(reader);
         g_ptr_array_remove_range(step->needs, 0, reader->build_steps);
         g_ptr_array_add(apart->steps, g_ptr_array_steal_index(steps, i));
     }

@@ -36,3 +36,16 @@ void gr_task_judge_text(const json_t *task, const char *file, GBytes *content,
  */
 void gr_task_judge_c(const json_t *task, GBytes *printed, GHashTable *sources,
                      GrTaskFailure *failure);
+
+/* c_view.c: reading the compiler's output. */
+typedef struct {
+    char *file; /* relative to the workspace, or absolute for the system's */
+    int line;
+    char *name;
+} GrCUse;
+
+/* The GrCUse of each #include of a header that is not in the workspace, named as it was written. */
+GPtrArray *gr_c_includes(const char *preprocessed);
+/* The GrCUse of each renamed function that this file does not define. Adds those that it defines
+ * for other files to the set `exported`. */
+GPtrArray *gr_c_references(const char *preprocessed, const char *assembly, GHashTable *exported);

@@ -44,6 +44,8 @@ bool gr_task_judge_record(const json_t *task, const json_t *record, GrTaskFailur
     } else if (!record) {
         gr_task_set_problem(failure, "%s did not finish: it ran out of time, or ended Python.",
                             gr_task_is(task, "import") ? "Importing the file" : "The check");
+    } else if (json_object_get(record, "cause")) {
+        gr_task_set_problem(failure, "%s", gr_task_text(record, "output"));
     } else if (gr_task_reads_content(task) && !json_object_get(record, "problem")) {
         size_t size = 0;
         guchar *data = g_base64_decode(gr_task_text(record, "content"), &size);
@@ -69,7 +71,8 @@ GPtrArray *gr_validation_judge(const json_t *tasks, const json_t *records, GErro
         if (!gr_task_has_failed(failure))
             continue;
         g_ptr_array_add(failures, g_steal_pointer(&failure));
-        if (!record || json_is_true(json_object_get(task, "stops")))
+        if (!record || json_object_get(record, "cause") ||
+            json_is_true(json_object_get(task, "stops")))
             break;
     }
     return g_steal_pointer(&failures);

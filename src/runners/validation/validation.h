@@ -13,7 +13,7 @@
  *   only_nodes    names, dumps, dump_patterns, functions, inherits_lines
  *   forbid_text, only_text    strings (MAP of Python's regular expressions), ignores_case
  *   labview, xlsm, image      judged by their first bytes
- *   c_uses        calls, headers (MAPs), compiler, flags; only as a step of its own
+ *   c_uses        calls, headers (MAPs), compiler (a command with its flags); only as a step
  *
  * Tasks run in one of two ways. Each may be a step of its own. Or a harness, whose tests are to
  * share an interpreter with the imports, hands the list to harness/python/gradus_validation and
@@ -37,15 +37,17 @@ typedef struct {
 
 /* Returns a GrTaskFailure for each task that failed, up to the first that stops; none means that
  * the tests count. `records` is an array of what came over the channel, in order, in which all but
- * a task's first "validation" event is passed over. A task without one has failed, as its process
- * died or ran out of time. Returns NULL with a GR_ERROR_TOOLCHAIN when a library is missing. */
+ * a task's first "validation" event is passed over. A task has failed if it has none, or one whose
+ * `cause` and `output` say that its process died. Returns NULL with a GR_ERROR_TOOLCHAIN when a
+ * library is missing. */
 GPtrArray *gr_validation_judge(const json_t *tasks, const json_t *records, GError **error);
 
 /* The findings and the problem as plain text, without title or description. */
 char *gr_task_failure_text(const GrTaskFailure *failure);
 void gr_task_failure_annotate(const GrTaskFailure *failure, GPtrArray *annotations);
 
-/* Returns a step without a unit that runs `task`. */
-GrStep *gr_validation_step_new(json_t *task);
+/* Returns a step without a unit that runs `task`, which has `patterns`. `environment` may be NULL.
+ */
+GrStep *gr_validation_step_new(json_t *task, GStrv environment);
 /* Returns why a text task's `strings` cannot be used, or NULL. */
 char *gr_validation_check_strings(const json_t *task);

@@ -27,6 +27,11 @@ CLASSES = {
         "ben": (4, "try a list that is not sorted"),
         "chen": (0, "fail on a correct implementation"),
     },
+    "recursive-sum": {
+        "ada": (10, ""),
+        "ben": (0, "total.py:3: loops and comprehensions are not allowed"),
+        "chen": (0, "total.py:2: add the numbers up yourself"),
+    },
     "wordcount": {
         "ada": (10, ""),
         "ben": (8, "1 5 13"),

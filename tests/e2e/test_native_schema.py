@@ -21,6 +21,7 @@ PROBES = {
     "build": "build: {zzzzzzzz: 1}",
     "environment": "environment: {zzzzzzzz: 1}",
     "part": "parts: {a: {zzzzzzzz: 1}}",
+    "validation": "validate: [{zzzzzzzz: 1}]\ntests: [{run: cat}]",
     "late": "late: {zzzzzzzz: 1}",
     "inlineFile": "files: {a: {zzzzzzzz: 1}}",
 }

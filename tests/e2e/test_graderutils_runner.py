@@ -81,6 +81,14 @@ def test_a_death_costs_one_test(run):
     assert records.tests["test_b_crash"]["header"] == "Oops"
 
 
+def test_a_huge_file_costs_one_test(run):
+    records = run(calls("a_huge", "b_fine"), """
+        def a_huge(): open("sparse", "wb").truncate(257 << 20)
+        def b_fine(): open("sparse", "wb").truncate(255 << 20)
+        """)
+    assert records.verdicts == {"test_a_huge": "error", "test_b_fine": "passed"}
+
+
 def test_state_outlives_timeouts_and_exits(run):
     records = run(calls("a_spin", "b_swallow", "c_exit", "d_interrupt", "e_close", "f_state"), """
         import sys, time
@@ -264,16 +272,16 @@ def test_the_guard(run):
     (["answer.py"], "student teacher teacher library student"),
     (["answer.py", "colorsys.py"], "student teacher teacher student student")])
 def test_whose_module_is_imported(run, files, whose):
-    mine = "who = 'student'\n"
+    teacher = dict.fromkeys(["answer.py", "model.py", "support.py"], "who = 'teacher'")
+    student = dict.fromkeys(["model.py", "support.py", "colorsys.py", "checks.py", "unittest.py"], "who = 'student'")
+    student["answer.py"] = "import colorsys; who = 'student'"
     records = run("""
         import answer, model, support, colorsys
         class T(unittest.TestCase):
             def test(self):
                 self.user_data = [getattr(module, "who", "library")
                                   for module in (answer, model, support, colorsys, answer.colorsys)]
-        """, teacher={name: "who = 'teacher'" for name in ("answer.py", "model.py", "support.py")},
-        student={"answer.py": mine + "import colorsys", "checks.py": "", "unittest.py": "",
-                 **{name: mine for name in ("model.py", "support.py", "colorsys.py")}}, files=files)
+        """, teacher=teacher, student=student, files=files)
     assert records.tests["test"]["user_data"] == whose.split()
 
 
@@ -327,12 +335,13 @@ def test_coverage(run, body, verdicts):
     files = {
         "signs.py": "def sign(n):\n    if n < 0:\n        return -1\n    return 1\n",
         "mine.py": f"import unittest\nfrom signs import sign\nclass M(unittest.TestCase):\n def test(self): {body}"}
-    records = run("""
+    checks = """
         import signs
         from graderutils.testcoveragemeta import TestCoverageMeta
         class T(unittest.TestCase, metaclass=TestCoverageMeta, testmodule="mine", filename="signs", points=[2, 3],
                 minimum=50):
             pass
-        """, student=files)
+        """
+    records = run(checks, student=files)
     assert records.verdicts == dict(zip(["test_code", "test_coverage_01", "test_coverage_02"], verdicts.split()))
     assert [test["points"] for test in records.listed[0]] == [0, 2, 3]

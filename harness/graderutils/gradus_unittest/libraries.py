@@ -1,4 +1,4 @@
-"""Makes the libraries that tests use behave in the sandbox."""
+"""Keeps hypothesis and the standard streams in working order from test to test."""
 
 import os
 import sys
@@ -6,7 +6,7 @@ import time
 
 from gradus_unittest import timers
 
-TIMED_BY_HYPOTHESIS = ("hypothesis.core", "hypothesis.internal.conjecture.data",
+TIMED_BY_HYPOTHESIS = ("hypothesis.core", "hypothesis.stateful", "hypothesis.internal.conjecture.data",
                        "hypothesis.internal.conjecture.engine", "hypothesis.internal.conjecture.junkdrawer")
 
 
@@ -26,8 +26,10 @@ def before_imports() -> None:
 
 def before_test() -> None:
     for name in TIMED_BY_HYPOTHESIS:
-        if getattr(sys.modules.get(name), "time", None) is time:
-            setattr(sys.modules[name], "time", FairTime())
+        names = vars(sys.modules[name]) if name in sys.modules else {}
+        if names.get("time") is time:
+            names["time"] = FairTime()
+        names.update(dict.fromkeys(names.keys() & {"perf_counter", "_perf_counter"}, timers.now))
     for name in ("stdout", "stderr"):  # a submission may have closed one in an earlier test
         if getattr(sys, name) is getattr(sys, f"__{name}__") and getattr(getattr(sys, name), "closed", False):
             stream = open(1 if name == "stdout" else 2, "w", encoding="utf-8", errors="replace", closefd=False)

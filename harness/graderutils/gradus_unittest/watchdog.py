@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import resource
 import select
 import signal
 import sys
@@ -17,6 +18,8 @@ from gradus_unittest.progress import Progress
 from gradus_unittest.usage import Usage
 
 LOOK_SECONDS = 0.02
+# A loop that writes without end then gets an OSError, before the sandbox's limit ends the whole run.
+MAX_FILE_BYTES = 256 << 20
 # How long a worker has to act on its own alarm: one long call into C puts that off. A test may go on
 # after a limit that it expects to expire, so that is worth a longer wait.
 GRACE_SECONDS, LONG_GRACE_SECONDS = 1.0, 5.0
@@ -31,6 +34,8 @@ def be_worker(work: Work, progress: Progress, records: int, errors: int, nonce: 
         nothing = os.open(os.devnull, os.O_RDWR)
         for source, target in ((nothing, 0), (nothing, 1), (errors, 2)):
             os.dup2(source, target)
+        with contextlib.suppress(ValueError):  # it is lower already
+            resource.setrlimit(resource.RLIMIT_FSIZE, (MAX_FILE_BYTES, MAX_FILE_BYTES))
         link.to_watchdog = link.Link(records, nonce)
         timers.start_in_worker()
         work(progress)

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -11,6 +12,9 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 GRADUS = Path(os.environ.get("GRADUS", ROOT / "build" / "gradus")).resolve()
+
+# A shell starts a background job with SIGINT ignored, and gradus would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Gradus:

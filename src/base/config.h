@@ -44,6 +44,8 @@ const GrNode *gr_node_at(const GrNode *node, size_t index);
 json_t *gr_node_json(const GrNode *node);
 /* Whether there is a value other than null. */
 bool gr_node_is_set(const GrNode *node);
+/* Whether YAML 1.1 takes it, being unquoted, for a boolean, a null or a decimal number. */
+bool gr_node_spells_other_type(const GrNode *node);
 /* The number of entries of a list; 0 for anything else. */
 size_t gr_node_length(const GrNode *node);
 /* Adds words such as `test 'greets'` to every message about this node or one beneath it. */

@@ -1,5 +1,6 @@
 #include "engine/attempt.h"
 
+#include "base/config.h"
 #include "base/error.h"
 #include "base/list.h"
 #include "base/quantity.h"
@@ -168,6 +169,14 @@ static GrOutcome *run_variants(Progress *progress, GrSession *session, const GrS
 static GrOutcome *run_step(Progress *progress, GrSession *session, const GrStep *step,
                            GError **error)
 {
+    if (step->make_data) {
+        g_autoptr(json_t) data = step->make_data(progress->assignment, session->submission, step,
+                                                 progress->outcomes, error);
+        GrStep made = *step;
+        made.data = data;
+        made.make_data = NULL;
+        return data ? run_step(progress, session, &made, error) : NULL;
+    }
     if (step->variants->len > 0)
         return run_variants(progress, session, step, error);
     g_auto(GrRepeats) repeats = {.planned = MAX(step->repeats, 1)};

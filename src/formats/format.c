@@ -5,6 +5,7 @@
 #include "formats/classroom50/classroom50.h"
 #include "formats/github/github.h"
 #include "formats/go_autograder/go_autograder.h"
+#include "formats/graderutils/graderutils.h"
 #include "formats/gradescope/gradescope.h"
 #include "formats/native/native.h"
 #include "formats/pawtograder/pawtograder.h"
@@ -13,8 +14,8 @@
 
 /* The first that recognises a path reads it. */
 static const GrFormat *const formats[] = {
-    &gr_native_format,      &gr_pawtograder_format, &gr_go_autograder_format,
-    &gr_classroom50_format, &gr_github_format,      &gr_gradescope_format,
+    &gr_native_format, &gr_pawtograder_format, &gr_go_autograder_format, &gr_classroom50_format,
+    &gr_github_format, &gr_gradescope_format,  &gr_graderutils_format,
 };
 
 static const GrFormat *find_by_name(const char *name, GError **error)
@@ -33,6 +34,9 @@ static const GrFormat *find_by_name(const char *name, GError **error)
 static const GrFormat *find_by_content(const char *path, GError **error)
 {
     g_autoptr(GString) sought = g_string_new(NULL);
+    /* The native format claims any YAML file. */
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR) && gr_graderutils_format.recognises(path))
+        return &gr_graderutils_format;
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         if (formats[i]->recognises(path))
             return formats[i];

@@ -52,7 +52,7 @@ typedef enum {
     GR_RULE_PROPORTIONAL_WHOLE,
     /* Halved for each tenth of the cases that failed, and nothing when under 70% passed. */
     GR_RULE_DECAY,
-    GR_RULE_AS_REPORTED, /* the rows and totals of a GR_RUNNER_SCRIPT step */
+    GR_RULE_AS_REPORTED, /* the rows and totals in the outcome's `reported` */
     /* The rest count the unit's cases that passed, and never give more than its points. */
     GR_RULE_EXACT_COUNT,    /* all if that is `count`, else nothing */
     GR_RULE_PER_CASE,       /* by its share of `count` */

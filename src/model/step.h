@@ -92,6 +92,11 @@ typedef GrResult *(*GrReportReader)(const GrAssignment *assignment, const GrSubm
 typedef bool (*GrCaseReader)(const GrStep *step, const GrObservation *observation,
                              GrOutcome *outcome, GError **error);
 
+/* Returns a step's `data` for one submission. `outcomes` maps each earlier GrStep to its GrOutcome.
+ * NULL means that the submission cannot be graded. */
+typedef json_t *(*GrDataMaker)(const GrAssignment *assignment, const GrSubmission *submission,
+                               const GrStep *step, GHashTable *outcomes, GError **error);
+
 struct GrStep {
     char *name;
     GrRunnerKind runner;
@@ -140,8 +145,9 @@ struct GrStep {
     GStrv capture_globs;
     GrReportReader read_report;
     GrCaseReader read_cases;
-    GrTrust trust; /* of what `read_cases` reads */
-    json_t *data;  /* NULL, or what `read_cases` needs to know */
+    GrTrust trust;         /* of what `read_cases` reads */
+    json_t *data;          /* NULL, or what `read_cases` needs to know */
+    GrDataMaker make_data; /* NULL, or replaces `data` just before the step runs */
     /* NULL, or an object: a case that has no hint gets that of the first key, with wildcards, that
      * matches its name. */
     json_t *case_hints;

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-static void add_reported(GrResult *result, const GrOutcome *outcome)
+static void add_reported(GrResult *result, const GrOutcome *outcome, GrTrust trust)
 {
     const GrResult *reported = outcome->reported;
     gr_feedback_merge(&result->feedback, &outcome->feedback);
@@ -19,7 +19,7 @@ static void add_reported(GrResult *result, const GrOutcome *outcome)
     }
     GR_EACH (const GrRow, row, reported->rows) {
         GrRow *copy = gr_row_copy(row);
-        copy->trust = GR_TRUST_TRUSTED;
+        copy->trust = trust;
         g_ptr_array_add(result->rows, copy);
     }
     result->score += reported->score;
@@ -108,7 +108,10 @@ static void add_units(GrResult *result, const GrAssignment *assignment, GHashTab
         const GrUnit *unit = assignment->units->pdata[i];
         GrRow *row = rows->pdata[i];
         if (unit->rule == GR_RULE_AS_REPORTED) {
-            add_reported(result, g_hash_table_lookup(outcomes, unit->step));
+            const GrOutcome *outcome = g_hash_table_lookup(outcomes, unit->step);
+            /* A script owes a report. Tests that were held up just earn nothing. */
+            if (outcome->reported || unit->step->runner == GR_RUNNER_SCRIPT)
+                add_reported(result, outcome, gr_trust_of(unit->step));
         } else if (row) {
             g_ptr_array_add(result->rows, row);
             result->score += row->score;
@@ -165,7 +168,7 @@ GrResult *gr_score(const GrAssignment *assignment, const GrSubmission *submissio
     GrResult *result = start_result(assignment, submission);
     const GrOutcome *gate = find_closed_gate(assignment, outcomes);
     if (gate) {
-        add_reported(result, gate);
+        add_reported(result, gate, GR_TRUST_TRUSTED);
         result->trust = GR_TRUST_TRUSTED;
         /* Nor may a student's view take a penalty off it. */
         result->late = (GrLatePolicy){0};

@@ -14,6 +14,7 @@ void gr_document_free(GrDocument *document)
     json_decref(document->root);
     g_hash_table_unref(document->lines);
     g_hash_table_unref(document->nulls);
+    g_hash_table_unref(document->plain);
     g_free(document);
 }
 
@@ -75,6 +76,7 @@ GrDocument *gr_document_parse(const char *name, GBytes *text, GrSyntax syntax, G
     document->syntax = syntax;
     document->lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     document->nulls = g_hash_table_new_full(NULL, NULL, release_json, NULL);
+    document->plain = g_hash_table_new_full(NULL, NULL, release_json, NULL);
 
     size_t size = g_bytes_get_size(text);
     const char *data = size > 0 ? g_bytes_get_data(text, NULL) : "";

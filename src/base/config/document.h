@@ -8,6 +8,7 @@ typedef struct {
     json_t *root;
     GHashTable *lines; /* of each entry of each map and list; empty for JSON */
     GHashTable *nulls; /* the strings that were written as an unquoted `null` or `~` */
+    GHashTable *plain; /* the strings that were written with no quotes and no tag */
 } GrDocument;
 
 void gr_document_free(GrDocument *document);

@@ -125,6 +125,14 @@ bool gr_node_spells_null(const GrNode *node)
     return g_hash_table_contains(node->document->nulls, node->value);
 }
 
+bool gr_node_spells_other_type(const GrNode *node)
+{
+    return g_hash_table_contains(node->document->plain, node->value) &&
+           g_regex_match_simple("^([Yy]es|YES|[Nn]o|NO|[Tt]rue|TRUE|[Ff]alse|FALSE|[Oo]n|ON|[Oo]ff|"
+                                "OFF|[Nn]ull|NULL|~|[-+]?(0|[1-9][\\d_]*|\\d[\\d_]*\\.[\\d_]*))$",
+                                json_string_value(node->value), G_REGEX_RAW, 0);
+}
+
 void gr_node_label(const GrNode *node, const char *format, ...)
 {
     va_list arguments;

@@ -82,6 +82,8 @@ static json_t *read_scalar(Reader *reader, const yaml_event_t *event)
     json_t *value = json_stringn_nocheck(text, event->data.scalar.length);
     if (is_plain(event, nulls))
         g_hash_table_add(reader->document->nulls, json_incref(value));
+    if (!tag && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
+        g_hash_table_add(reader->document->plain, json_incref(value));
     return value;
 }
 

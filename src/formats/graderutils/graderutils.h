@@ -1,7 +1,7 @@
 /* Exercises for A+ that are graded by graderutils: a folder with a test_config.yaml.
  *
- * The assignment has one phase. Its last step, a GR_RUNNER_SCRIPT, launches the exercise as A+
- * would, and that step's `read_report` makes the result from the harness's records.
+ * The assignment has one phase. Its last step runs the harness (see launch.h), and the result is
+ * made from that step's records.
  *
  * The result carries the feedback JSON at extra[GR_GRADERUTILS_NAME][GR_GRADERUTILS_FEEDBACK]:
  *   top     points, maxPoints, testsRun, runningTime, resultGroups, warningMessages and, if the

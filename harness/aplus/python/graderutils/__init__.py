@@ -1,0 +1,1 @@
+"""Leads `python3 -m graderutils` and `python3 -m graderutils.main` in a script to the command."""

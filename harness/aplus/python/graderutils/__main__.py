@@ -1,0 +1,1 @@
+from graderutils import main  # noqa: F401

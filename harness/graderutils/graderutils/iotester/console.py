@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from io import StringIO
 
-from graderutils.remote import GraderIOError
+from graderutils import GraderIOError
 
 ENTER = "[iotester-enter]"
 MAX_CHARACTERS = 100_000

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from types import FrameType, ModuleType
 from typing import Any
 
+from graderutils import GraderImportError
 from graderutils.iotester import paths
 from graderutils.iotester.baseline import Hook
 from graderutils.iotester.settings import Lists, permits
-from graderutils.remote import GraderImportError
 
 ALWAYS_ALLOWED = ("unicodedata", "_io")
 

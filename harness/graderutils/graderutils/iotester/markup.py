@@ -60,7 +60,9 @@ def pair_html(pair: Pair) -> str:
 
 
 def paragraph(text: str) -> str:
-    return "<p>" + escaped(excerpt(text, 0, WIDTH)).replace("\n", "<br>") + "</p>"
+    content = escaped(excerpt(text, 0, WIDTH))
+    is_table = "\n" in text and "  " in text  # teachers line up columns in `desc`
+    return f"<pre>\n{content}</pre>" if is_table else "<p>" + content.replace("\n", "<br>") + "</p>"
 
 
 def as_html(report: Report) -> str:

@@ -5,12 +5,12 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from graderutils import GraderOpenError
 from graderutils.iotester import paths
 from graderutils.iotester.baseline import Hook
 from graderutils.iotester.created import CreatedFiles
 from graderutils.iotester.import_rule import program_file
 from graderutils.iotester.settings import Lists, permits
-from graderutils.remote import GraderOpenError
 
 # Returns the bytes of a teacher's file that this process cannot see, or None.
 Fetch = Callable[[str], bytes | None]

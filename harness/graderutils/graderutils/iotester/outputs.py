@@ -6,10 +6,12 @@ from itertools import accumulate
 from os.path import commonprefix
 from typing import Any
 
+from graderutils.iotester.console import ECHO_END
 from graderutils.iotester.report import Mismatch
 
 NUMBER = re.compile(r"[-+]?(?:\d+\.\d+|\d+)(?:[Ee][+-]?\d+)?")
 PLACEHOLDER = "\ufdd2"
+AFTER_LINE = re.compile(f"(?<=[\n{ECHO_END}])")  # in the feedback, typed input ends a line too
 
 
 def simplified(text: str, settings: dict[str, Any], keeps_case: bool) -> str:
@@ -19,7 +21,11 @@ def simplified(text: str, settings: dict[str, Any], keeps_case: bool) -> str:
 
 
 def line_start(text: str, line: int) -> int:
-    return sum(len(each) + 1 for each in text.split("\n")[:line])
+    return sum(map(len, AFTER_LINE.split(text)[:line]))
+
+
+def last_line(text: str) -> int:
+    return text.count("\n") + text.count(ECHO_END)
 
 
 def mismatch_at(what: str, given: str, wanted: str, given_line: int, wanted_line: int) -> Mismatch:
@@ -34,7 +40,8 @@ def line_holding(lines: list[str], position: int) -> int:
 
 def compare_text(given: str, wanted: str, settings: dict[str, Any], keeps_case: bool) -> Mismatch | None:
     def words_by_line(output: str) -> list[str]:
-        return [simplified(line, settings, keeps_case).replace(" ", "") for line in NUMBER.sub("", output).split("\n")]
+        return [simplified(line, settings, keeps_case).replace(" ", "").removesuffix("\n")
+                for line in AFTER_LINE.split(NUMBER.sub("", output))]
 
     given_lines, wanted_lines = words_by_line(given), words_by_line(wanted)
     given_words, wanted_words = "".join(given_lines), "".join(wanted_lines)
@@ -74,7 +81,7 @@ def compare_numbers(given: str, wanted: str, settings: dict[str, Any], checks_fo
     for ours, theirs in zip(given_numbers, wanted_numbers):
         advice = number_fault(ours[0], theirs[0], settings, checks_format)
         if advice is not None:
-            line = given.count("\n", 0, ours.start()) + 1
+            line = last_line(given[:ours.start()]) + 1
             return Mismatch(f"Line {line} of your output has the number {ours[0]:.60} where {theirs[0]:.60} was "
                             f"expected.{advice}", (ours.start(), theirs.start()))
     return None
@@ -111,7 +118,7 @@ def compare_layout(given: str, wanted: str, settings: dict[str, Any], keeps_case
     wanted_layout = PLACEHOLDER.join(wanted_pieces)
     if given_layout == wanted_layout:
         return None
-    line = commonprefix([given_layout, wanted_layout]).count("\n")
+    line = last_line(commonprefix([given_layout, wanted_layout]))
     return mismatch_at("The words and numbers are right, but their layout is not: check spaces and empty lines.",
                        given, wanted, line, line)
 

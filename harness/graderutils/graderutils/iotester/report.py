@@ -1,5 +1,6 @@
 """What a check tells the student, and its plain-text form. Every string here is text, never HTML."""
 
+import re
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from graderutils.iotester.console import ECHO_END, ECHO_START
 
 TEXT_WIDTH = 1200  # characters shown of one output or value
 MAX_VALUE_CHARACTERS = 100_000
+DEFAULT_REPR = re.compile(r"<(?:\w+\.)*(\w+) object at 0x[0-9a-f]+>")
 
 
 class Mismatch(NamedTuple):
@@ -41,7 +43,7 @@ class Report(NamedTuple):
 
 def shown(value: object) -> str:
     try:
-        return repr(value)[:MAX_VALUE_CHARACTERS]
+        return DEFAULT_REPR.sub(r"<\1 object>", repr(value)[:MAX_VALUE_CHARACTERS])
     except Exception:
         return "(a value that cannot be shown)"
 

@@ -65,10 +65,10 @@ def explain(test: Any, call: Call, error: BaseException, output: str = "", hint:
     """Gives the feedback for an exception, which the caller then raises."""
     is_ours = isinstance(error, (GraderUtilsError, TimeoutExit))
     reason = hints.message_of(error) if is_ours else hints.summary(error)
-    place = hints.place_of(error)
     pairs = [Pair("output until then", output, places=(len(output), 0))] if output else []
-    report = Report(reason, [place, hint or hints.hint_for(error), *call.notes()], pairs, call.given_data())
-    publish(test, report, is_ours or bool(place or hint))
+    notes = [hints.place_of(error), hint or hints.hint_for(error), *call.notes()]
+    report = Report(reason, notes, pairs, call.given_data())
+    publish(test, report, True)
     explained(error, report)
 
 

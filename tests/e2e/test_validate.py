@@ -18,7 +18,7 @@ def grade_all(gradus, entries, submissions, teacher=None, **keys):
 def places(result):
     assert result["max_score"] == 1 and (result["score"] == 0 or not result["annotations"]), result
     assert result["annotations"] or result["score"] == 1, result
-    return sorted(f"{note['file']}:{note['line']}" for note in result["annotations"])
+    return sorted(f"{note['file']}:{note['line'] or 0}" for note in result["annotations"])
 
 
 def check_lines(gradus, entry, cases):

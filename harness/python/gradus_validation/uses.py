@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import islice
 
 from .report import Task
 from .scopes import FUNCTIONS, Scopes
@@ -69,7 +70,7 @@ def callees(scopes: Scopes, node: ast.AST) -> list[ast.AST]:
     if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
         owners = scopes.resolve(node.value)
         if node.value.id in ("self", "cls"):
-            owners = [above for above in scopes.ancestors(node) if isinstance(above, ast.ClassDef)][:1]
+            owners = [*islice((above for above in scopes.ancestors(node) if isinstance(above, ast.ClassDef)), 1)]
         bindings = [each for owner in owners if isinstance(owner, ast.ClassDef)
                     for each in scopes.bindings.get((owner, node.attr), [])]
     return [value for each in bindings if isinstance(value := scopes.value_of(each), (ast.Lambda, *FUNCTIONS))]

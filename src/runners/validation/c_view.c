@@ -89,7 +89,7 @@ GPtrArray *gr_c_includes(const char *preprocessed)
     GPtrArray *uses = g_ptr_array_new_with_free_func(use_free);
     for (guint i = 0; i < lines->len; i++) {
         const GrCUse *line = lines->pdata[i];
-        const GrCUse *next = i + 1 < lines->len ? lines->pdata[i + 1] : NULL;
+        const GrCUse *next = lines->pdata[MIN(i + 1, lines->len - 1)];
         g_hash_table_add(entered, line->file);
         g_auto(GStrv) groups = groups_of(directive, line->name);
         if (!groups)
@@ -97,10 +97,9 @@ GPtrArray *gr_c_includes(const char *preprocessed)
         /* A header that was read before is not entered again. */
         g_autofree char *folder = g_path_get_dirname(line->file);
         g_autofree char *beside = locate(folder, groups[2]);
-        bool is_own = next && g_str_equal(next->name, "#")
-                          ? is_in_workspace(next->file)
-                          : *groups[1] == '"' && is_in_workspace(beside) &&
-                                g_hash_table_contains(entered, beside);
+        bool is_own = g_str_equal(next->name, "#") ? is_in_workspace(next->file)
+                                                   : *groups[1] == '"' && is_in_workspace(beside) &&
+                                                         g_hash_table_contains(entered, beside);
         if (!is_own)
             add_use(uses, line->file, line->line, groups[2]);
     }

@@ -71,6 +71,7 @@ GrDelivery *gr_delivery_new(const GrGradeFlags *flags, const GrAssignment *assig
                                 .names = names,
                                 .artifacts = (const char *const *)artifacts,
                                 .options = options,
+                                .writer = flags->writer,
                                 .roster = flags->roster,
                                 .gradebook = class_list->gradebook,
                                 .notes = delivery->notes};

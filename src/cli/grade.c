@@ -168,13 +168,15 @@ static GrExit run(GStrv arguments, GError **error)
     if (!cancel || !gr_cli_find_environment(&flags, assignment, cancel, &environment, error))
         return GR_EXIT_NOT_GRADED;
     assignment->environment_key = environment ? g_strdup(environment->key) : NULL;
-    GrGradeRequest request = {.assignment = assignment,
-                              .cancel = cancel,
-                              .jobs = flags.jobs,
-                              .warn = tell_warning,
-                              .received_at = received_at,
-                              .due = due,
-                              .keep_workspace = flags.keep_workspace};
+    GrGradeRequest request = {
+        .assignment = assignment,
+        .cancel = cancel,
+        .jobs = flags.jobs,
+        .pages = gr_writer_pages(flags.writer, flags.student_view, flags.out != NULL),
+        .warn = tell_warning,
+        .received_at = received_at,
+        .due = due,
+        .keep_workspace = flags.keep_workspace};
     return grade(&flags, request, environment ? &environment->layer : NULL, error);
 }
 

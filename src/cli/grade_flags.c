@@ -52,10 +52,10 @@ static GStrv read_flags(GrGradeFlags *flags, Typed *typed, GStrv arguments, GErr
     GrOverrides *overrides = &flags->overrides;
     const GOptionEntry entries[] = {
         VALUES("class", &typed->classes, "Grade each entry of a folder or archive", "PATH"),
-        VALUE(
-            "format", 'f', &typed->format,
-            "text, json, csv, html, markdown, junit, gradescope, pawtograder, classroom50 or release",
-            "NAME"),
+        VALUE("format", 'f', &typed->format,
+              "text, json, csv, html, markdown, junit, gradescope, pawtograder, classroom50, "
+              "release, graderutils, aplus or aplus-document",
+              "NAME"),
         VALUE("out", 'o', &flags->out, "Also write scores.csv and results/ there", "DIR"),
         VALUE("roster", 0, &flags->roster,
               "Match students to a class list or gradebook export, and fill it in --out", "FILE"),

@@ -267,14 +267,14 @@ static bool run_phase(Progress *progress, const GrPhase *phase, GError **error)
     return true;
 }
 
-static bool run_phases(Progress *progress, GError **error)
+static bool run_phases(Progress *progress, GrSandbox **last, GError **error)
 {
     const GPtrArray *phases = progress->assignment->phases;
     bool ok = true;
     for (guint i = 0; ok && i < phases->len; i++)
         ok = run_phase(progress, phases->pdata[i], error);
-    g_autoptr(GrSandbox) last = g_steal_pointer(&progress->last_sandbox);
-    return ok && (!last || gr_keep(progress->attempt->request, last, progress->aside, error));
+    *last = g_steal_pointer(&progress->last_sandbox);
+    return ok && (!*last || gr_keep(progress->attempt->request, *last, progress->aside, error));
 }
 
 GrResult *gr_attempt_run(const GrAttempt *attempt, GError **error)
@@ -284,9 +284,10 @@ GrResult *gr_attempt_run(const GrAttempt *attempt, GError **error)
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)gr_outcome_free);
     g_autoptr(GrResult) aside = gr_result_new(assignment->name, attempt->submission->name);
     Progress progress = {attempt, assignment, outcomes, aside};
+    g_autoptr(GrSandbox) last = NULL;
     if (!gr_toolchain_check(attempt->toolchain, NULL, error) ||
         !(aside->submission_hash = gr_tree_hash(attempt->submission->files, error)) ||
-        !run_phases(&progress, error))
+        !run_phases(&progress, &last, error))
         return NULL;
 
     GrResult *result = gr_score(assignment, attempt->submission, outcomes);
@@ -297,5 +298,7 @@ GrResult *gr_attempt_run(const GrAttempt *attempt, GError **error)
     gr_notices_extend(result->notices, aside->notices);
     GR_EACH (const GrArtifact, artifact, aside->artifacts)
         gr_result_add_artifact(result, artifact->name, artifact->content);
+    if (attempt->pager)
+        gr_pager_render(attempt->pager, last, result);
     return result;
 }

@@ -1,13 +1,15 @@
 /* One go at grading one submission, from a clean workspace. */
 #pragma once
 #include "engine/grade.h"
+#include "engine/page.h"
 #include "engine/toolchain.h"
 
 typedef struct {
     const GrGradeRequest *request;
     const GrToolchain *toolchain;
     const GrSubmission *submission;
-    double patience; /* for GrCommand */
+    double patience;      /* for GrCommand */
+    const GrPager *pager; /* or NULL */
 } GrAttempt;
 
 /* NULL means not graded. GR_ERROR_STARVED says that a step ran out of time only because others had

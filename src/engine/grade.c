@@ -12,6 +12,7 @@ enum {
 typedef struct {
     const GrGradeRequest *request;
     const GrToolchain *toolchain;
+    const GrPager *pager;
     const GPtrArray *origins;
     GrTurns turns;
 
@@ -38,8 +39,8 @@ static void *work(void *data)
 {
     Pool *pool = data;
     for (guint index; take(pool, &index);) {
-        GrResult *result = gr_grade_origin(pool->request, pool->toolchain, &pool->turns,
-                                           pool->origins->pdata[index]);
+        GrResult *result = gr_grade_origin(pool->request, pool->toolchain, pool->pager,
+                                           &pool->turns, pool->origins->pdata[index]);
         g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->mutex);
         pool->results[index] = result;
         pool->is_stopping |= !gr_cancel_check(pool->request->cancel, NULL);
@@ -100,7 +101,10 @@ bool gr_grade_all(const GrGradeRequest *request, const GPtrArray *origins, GrRes
     GStrv warnings = gr_toolchain_prepared(toolchain)->warnings;
     for (; request->warn && warnings && *warnings; warnings++)
         request->warn(*warnings);
-    Pool pool = {request, toolchain, origins, .results = g_new0(GrResult *, origins->len)};
+    g_autoptr(GrPager) pager = gr_pager_new(request, origins->len, error);
+    if (!pager)
+        return false;
+    Pool pool = {request, toolchain, pager, origins, .results = g_new0(GrResult *, origins->len)};
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     for (guint i = 0; i < MIN(request->jobs, origins->len); i++) {
         GThread *thread = g_thread_try_new("grader", work, &pool, NULL);

@@ -8,6 +8,7 @@ typedef struct {
     GrSandboxHost *host;
     const GrCancel *cancel;     /* or NULL */
     guint jobs;                 /* at least 1 */
+    guint pages;                /* the set of those to render; see formats/page.h */
     GDateTime *received_at;     /* NULL, or replaces each submission's time of receipt */
     GDateTime *due;             /* NULL, or replaces the due date */
     const char *keep_workspace; /* NULL, or a folder that gets each last workspace by name */
@@ -21,6 +22,7 @@ typedef struct {
 typedef bool (*GrResultSink)(const GrResult *result, void *data, GError **error);
 
 /* Grades every GrOrigin, `jobs` at a time. A submission that cannot be graded gives a result that
- * says so. False means that the run itself stopped: no sandbox, a cancellation or the sink. */
+ * says so. False means that the run itself stopped: no sandbox, a broken template, a cancellation
+ * or the sink. */
 bool gr_grade_all(const GrGradeRequest *request, const GPtrArray *origins, GrResultSink sink,
                   void *data, GError **error);

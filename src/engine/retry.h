@@ -1,9 +1,10 @@
 /* Sees one submission through to a result, trying again where the machine is to blame. */
 #pragma once
 #include "engine/grade.h"
+#include "engine/page.h"
 #include "engine/toolchain.h"
 #include "engine/turns.h"
 
 /* Never NULL: what cannot be graded gives a result that says why. */
 GrResult *gr_grade_origin(const GrGradeRequest *request, const GrToolchain *toolchain,
-                          GrTurns *turns, const GrOrigin *origin);
+                          const GrPager *pager, GrTurns *turns, const GrOrigin *origin);

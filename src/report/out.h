@@ -10,6 +10,7 @@ typedef struct {
     const char *const *names;     /* of the submissions, in the order in which they will be added */
     const char *const *artifacts; /* NULL, or the files that a result may keep */
     GrReportOptions options;
+    const GrWriter *writer; /* NULL, or the one chosen for stdout, which may bring files */
     const char *roster;     /* NULL, or the path of a file that must not be replaced */
     GrGradebook *gradebook; /* NULL, or that roster, to be filled; it must outlive the folder */
     GPtrArray *notes;       /* gets a sentence (char *) for each thing that the user should know */

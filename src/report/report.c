@@ -6,9 +6,10 @@
 #include "scoring/view.h"
 
 static const GrWriter *const writers[] = {
-    &gr_text_writer,       &gr_json_writer,        &gr_csv_writer,     &gr_markdown_writer,
-    &gr_junit_writer,      &gr_classroom50_writer, &gr_release_writer, &gr_html_writer,
-    &gr_gradescope_writer, &gr_pawtograder_writer,
+    &gr_text_writer,           &gr_json_writer,        &gr_csv_writer,         &gr_markdown_writer,
+    &gr_junit_writer,          &gr_classroom50_writer, &gr_release_writer,     &gr_html_writer,
+    &gr_gradescope_writer,     &gr_pawtograder_writer, &gr_graderutils_writer, &gr_aplus_writer,
+    &gr_aplus_document_writer,
 };
 
 const GrWriter *gr_writer_find(const char *name, GError **error)
@@ -22,6 +23,20 @@ const GrWriter *gr_writer_find(const char *name, GError **error)
     g_autofree char *suggestion = gr_text_suggest(name, names);
     gr_fail(error, GR_ERROR_USAGE, "unknown output format '%s' (%s)", name, suggestion);
     return NULL;
+}
+
+GrPageKind gr_writer_page(const GrWriter *writer, bool is_student_view)
+{
+    if (writer->page_shape == GR_SHAPE_DOCUMENT)
+        return is_student_view ? GR_PAGE_DOCUMENT : GR_PAGE_STAFF_DOCUMENT;
+    return is_student_view ? GR_PAGE_FRAGMENT : GR_PAGE_STAFF_FRAGMENT;
+}
+
+guint gr_writer_pages(const GrWriter *writer, bool is_student_view, bool has_out)
+{
+    if (writer->page_shape == GR_SHAPE_NONE)
+        return 0;
+    return 1U << gr_writer_page(writer, is_student_view) | (has_out ? 1U << GR_PAGE_DOCUMENT : 0);
 }
 
 GrReport *gr_report_new(const GrWriter *writer, const GrReportOptions *options)

@@ -10,6 +10,9 @@ typedef struct GrWriter GrWriter;
 /* Returns a static entry, or NULL with a GR_ERROR_USAGE that suggests a name. */
 const GrWriter *gr_writer_find(const char *name, GError **error);
 
+/* The set of pages (formats/page.h) that results must carry for this writer. */
+guint gr_writer_pages(const GrWriter *writer, bool is_student_view, bool has_out);
+
 typedef struct {
     const char *assignment;
     bool is_class;        /* formats for people give a line per student and a closing summary... */

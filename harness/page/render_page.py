@@ -73,7 +73,8 @@ def note(context: jinja2.runtime.Context, html: str, block: str, group: Any = No
     if len(context.blocks[block]) > 1 and (block != "result_panel_after_output"
                                            or len(context.blocks["result_panel"]) == 1):
         context["_notes"].append({"group": group and unmasked(group["title"]),
-                                  "title": result and unmasked(result["title"]), "html": finished(html)[:MAX_CHARACTERS]})
+                                  "title": result and unmasked(result["title"]),
+                                  "html": finished(html)[:MAX_CHARACTERS]})
     context["_seen"].add(block)
     return html
 

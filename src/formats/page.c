@@ -17,7 +17,8 @@ static const struct {
 
 const char *gr_page_template_of_assignment(const GrAssignment *assignment)
 {
-    const char *name = json_string_value(json_object_get(assignment->format_data, "page_template"));
+    const char *name =
+        json_string_value(json_object_get(assignment->format_data, GR_PAGE_TEMPLATE));
     return name && *name ? name : NULL;
 }
 

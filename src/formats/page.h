@@ -3,6 +3,8 @@
 #pragma once
 #include "model/assignment.h"
 
+#define GR_PAGE_TEMPLATE "page_template" /* the key in GrAssignment.format_data that names one */
+
 /* Which page. A set of kinds has the bit 1 << kind for each. */
 typedef enum {
     GR_PAGE_DOCUMENT, /* the student's view, as a whole HTML document */

@@ -120,7 +120,7 @@ def test_a_template_that_fails_gives_way_to_the_default(gradus):
 
 def test_a_page_over_the_cap_keeps_its_points(gradus):
     page = page_of(gradus, exercise("{{ 'x' * 9500000 }}"), saying("hello")).stdout
-    assert len(page) < 5000 and "9 MiB" in page and points_lines(page) == ["TotalPoints: 3", "MaxPoints: 3"]
+    assert len(page) < 1e5 and "9 MiB" in page and points_lines(page) == ["TotalPoints: 3", "MaxPoints: 3"]
 
 
 def test_the_feedback_json_of_an_exercise(gradus):

@@ -7,6 +7,7 @@
 #include "formats/graderutils/fields.h"
 #include "formats/graderutils/libraries.h"
 #include "formats/graderutils/result.h"
+#include "formats/page.h"
 #include "runners/ending.h"
 #include "runners/kinds.h"
 
@@ -210,6 +211,8 @@ GrStep *gr_graderutils_add_launch(GrAssignment *assignment, const GrExercise *ex
     if (settings)
         json_object_update(step->data, settings);
     step->make_data = make_data;
+    assignment->format_data =
+        json_pack("{sO*}", GR_PAGE_TEMPLATE, json_object_get(settings, "feedback_template"));
     gr_assignment_add_unit(assignment, step, 0)->rule = GR_RULE_AS_REPORTED;
     return step;
 }

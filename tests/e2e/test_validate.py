@@ -92,7 +92,7 @@ def test_c_headers_and_several_files(gradus):
     results = grade_all(gradus, [entry], {
         "system": {"a.c": '// #include <string.h>\n#include <inttypes.h>\n#include "given.h"\n'},
         "again": {"a.c": "#include <inttypes.h>\n#define H <stdint.h>\n#include H\n"},
-        "indirect": {"a.c": '#include "my.h"\n', "b.c": '#include "my.h"\n', "my.h": '\n#include "string.h"\n'},
+        "indirect": {"a.c": '#include "my.h"\n', "b.c": '#include "my.h"\n', "my.h": '\ufeff#include "string.h"\r\n'},
         "own": {"a.c": '#include "string.h"\n#include "string.h"\nint f(void) { return strlen(0); }\n',
                 "b.c": "int strlen(char *s) { return 0; }\n", "string.h": "#pragma once\nint strlen(char *);\n"},
         "broken": {"a.c": "int f(void) { return strlen(0) }\n"},
@@ -100,7 +100,8 @@ def test_c_headers_and_several_files(gradus):
     broken = results.pop("broken")
     assert broken["score"] == 0 and "a.c:1:" in json.dumps(broken) and "gradus_use" not in json.dumps(broken)
     assert {name: places(result) for name, result in results.items()} == {
-        "system": [], "again": ["a.c:3"], "indirect": ["my.h:2"], "own": []}
+        "system": [], "again": ["a.c:3"], "indirect": ["my.h:1"], "own": []}
+    assert 'is not allowed\\n    #include \\"string.h\\""' in json.dumps(results["indirect"])
 
 
 def test_text_formats_and_imports(gradus):

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "runners/validation/private.h"
 
+#include <string.h>
+
 enum {
     MAX_FINDINGS = 50,
     MAX_LINE_CHARACTERS = 300,
@@ -64,7 +66,8 @@ bool gr_task_has_failed(const GrTaskFailure *failure)
 
 static char *readable(const char *raw)
 {
-    g_autofree char *trimmed = g_strstrip(g_strdup(raw));
+    size_t mark = g_str_has_prefix(raw, "\uFEFF") ? strlen("\uFEFF") : 0;
+    g_autofree char *trimmed = g_strstrip(g_strdup(raw + mark));
     g_autofree char *text = gr_text_printable(trimmed, -1);
     if (g_utf8_strlen(text, -1) <= MAX_LINE_CHARACTERS)
         return g_steal_pointer(&text);

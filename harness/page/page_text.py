@@ -94,12 +94,12 @@ class Formatting(HTMLParser):
         self.unclosed: list[str] = []
 
     def handle_data(self, data: str) -> None:
-        self.pieces.append(html.escape(data))
+        self.pieces.append(masked(data))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag not in TAGS:
             return self.handle_data(self.get_starttag_text() or "")
-        kept = [f' {name}="{html.escape(value or "")}"' for name, value in attrs
+        kept = [f' {name}="{masked(value or "")}"' for name, value in attrs
                 if name in ATTRIBUTES or (name in ("href", "src") and ADDRESS.match(value or ""))]
         self.pieces.append(f"<{tag}{''.join(kept)}>")
         if tag not in VOID_TAGS:
@@ -121,5 +121,5 @@ def as_formatted(source: str) -> str:
         parser.feed(source)
         parser.close()
     except AssertionError:  # how the parser refuses a malformed declaration
-        return html.escape(source)
+        return source.translate(MASK)
     return "".join(parser.pieces + [f"</{tag}>" for tag in reversed(parser.unclosed)])

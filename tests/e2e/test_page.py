@@ -118,6 +118,13 @@ def test_a_template_that_fails_gives_way_to_the_default(gradus):
     assert "3 / 3 points" in (gradus.folder / "out/results/ann/aplus.html").read_text()
 
 
+def test_html_from_the_tests_process_keeps_only_its_formatting(gradus):
+    files = exercise("{% set header = resultGroups[0].testResults[1].header %}{{ header }}|{{ header|striptags }}")
+    files["checks.py"] = CHECKS.replace("Read <em>chapter 2</em>", "<a href=javascript:x onclick=y>&lt;i><script>")
+    text = "&lt;i&gt;&lt;script&gt;"
+    assert page_of(gradus, files, saying("no")).stdout.split("\n")[0] == f"<a>{text}</a>|{text}"
+
+
 def test_a_page_over_the_cap_keeps_its_points(gradus):
     page = page_of(gradus, exercise("{{ 'x' * 9500000 }}"), saying("hello")).stdout
     assert len(page) < 1e5 and "9 MiB" in page and points_lines(page) == ["TotalPoints: 3", "MaxPoints: 3"]

@@ -82,6 +82,11 @@ static bool check_portable(const GrAssignment *assignment, GError **error)
                        "the tests use the tools in %s, which Gradescope will not have; declare "
                        "how to install them instead",
                        *assignment->tool_folders);
+    GR_EACH (const GrPhase, phase, assignment->phases) {
+        if (phase->companion)
+            return gr_fail(error, GR_ERROR_CONFIG,
+                           "the assignment needs a second sandbox, and Gradescope allows none");
+    }
     if (!assignment->sources)
         return gr_fail(error, GR_ERROR_CONFIG, "assignments in the format '%s' cannot be exported",
                        assignment->format);

@@ -59,7 +59,8 @@ char *gr_export_settings(const GrAssignment *assignment)
     set(out, "assignment", assignment->source_path);
     set(out, "dialect", assignment->format);
     set(out, "zone", g_time_zone_get_identifier(assignment->zone));
-    set(out, "works_in_autograder", assignment->workspace_alias ? "true" : "false");
+    set(out, "works_in_autograder",
+        g_strcmp0(assignment->workspace_alias, "/autograder") == 0 ? "true" : "false");
     set(out, "go_version", needs->go_version);
     set(out, "files_folder", folder);
     set(out, "script_folder", needs->script_folder ? needs->script_folder : folder);

@@ -6,6 +6,7 @@
 #include "sandbox/mounts.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -40,14 +41,44 @@ static bool send_start(GrSandbox *sandbox, const GrSandboxHost *host, const GrSa
     return true;
 }
 
+static bool make_open_folder(const char *path, GError **error)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    bool is_top = g_str_equal(parent, "/");
+    return (g_mkdir_with_parents(path, 0755) == 0 && (is_top || chmod(parent, 0755) == 0) &&
+            chmod(path, 0777) == 0) ||
+           gr_fail_errno(error, GR_ERROR_MACHINE, "cannot make %s", path);
+}
+
+/* Only in a container that serves this one grading, where they can be real. */
+static bool make_promised_paths(const GrSandbox *sandbox, const GrSandboxSpec *spec, GError **error)
+{
+    for (const char *const *path = spec->writable_folders; path && *path; path++) {
+        if (!make_open_folder(*path, error))
+            return false;
+    }
+    if (spec->workspace_alias && !g_file_test(spec->workspace_alias, G_FILE_TEST_EXISTS) &&
+        !make_open_folder(spec->workspace_alias, error))
+        return false;
+    if (!spec->exposed_alias)
+        return true;
+    g_autofree char *exposed =
+        g_build_filename(gr_scratch_path(sandbox->scratch), "root", GR_PATH_TEACHER, NULL);
+    if (g_file_test(spec->exposed_alias, G_FILE_TEST_IS_SYMLINK))
+        unlink(spec->exposed_alias);
+    return symlink(exposed, spec->exposed_alias) == 0 ||
+           gr_fail_errno(error, GR_ERROR_MACHINE, "cannot make %s", spec->exposed_alias);
+}
+
 static bool settle_unconfined(GrSandbox *sandbox, const GrSandboxSpec *spec, GError **error)
 {
     if (spec->is_companion)
         return gr_fail(error, GR_ERROR_TOOLCHAIN,
                        "this assignment keeps part of its work in a second sandbox; "
                        "it cannot be graded with --no-sandbox");
-    if (spec->exposed_alias || spec->writable_folders ||
-        ((spec->workspace_alias || spec->has_root) && !sandbox->host->is_disposable))
+    if ((spec->exposed_alias || spec->writable_folders || spec->workspace_alias ||
+         spec->has_root) &&
+        !sandbox->host->is_disposable)
         return gr_fail(
             error, GR_ERROR_TOOLCHAIN,
             "this assignment expects folders and users that only the sandbox can give it; "
@@ -62,7 +93,7 @@ static bool settle_unconfined(GrSandbox *sandbox, const GrSandboxSpec *spec, GEr
         if (g_mkdir_with_parents(parent, 0755) != 0 || symlink(pair[1], link) != 0)
             return gr_fail_errno(error, GR_ERROR_MACHINE, "cannot make %s", link);
     }
-    return true;
+    return make_promised_paths(sandbox, spec, error);
 }
 
 GrSandbox *gr_sandbox_start(GrSandboxHost *host, const GrSandboxSpec *spec, GError **error)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 CASES = Path(__file__).resolve().parents[1] / "conformance"
-FORMATS = ["classroom50", "gradescope", "pawtograder"]
+FORMATS = ["classroom50", "graderutils", "gradescope", "pawtograder"]
 USERS = ["current user", "nobody"] if os.geteuid() == 0 else ["current user"]
 
 

@@ -62,6 +62,14 @@ CASES = {
             "from add import add\ndef test_a(): assert add(2, 2) == 4\ndef test_b(): assert add(1, 2) == 3\n",
     }, [], RIGHT, WRONG, [4, 2]),
     "classroom50-script": ({"autograder.py": SCRIPT}, ["--dialect", "classroom50"], RIGHT, WRONG, [4, 0]),
+    "graderutils": ({
+        "config.yaml": "container: {cmd: /exercise/run.sh}\n", "run.sh": "cp /exercise/sum /generated\ngraderutils\n",
+        "test_config.yaml": "test_groups: [{module: checks}]\n", "sum": "3",
+        "checks.py": "import unittest\nfrom graderutils.graderunittest import points\nfrom add import add\n"
+                     "class Checks(unittest.TestCase):\n"
+                     "    @points(2)\n    def test_a(self): assert add(2, 2) == 4\n"
+                     "    @points(3)\n    def test_b(self): assert add(1, 2) == int(open('/generated/sum').read())\n",
+    }, [], RIGHT, WRONG, [5, 2]),
     "github": ({".github/classroom/autograding.json": json.dumps({"tests": [
         {"name": f"adds {n}", "run": "python3 add.py", "input": str(n), "output": str(n + 2), "comparison": "exact",
          "points": n} for n in (2, 3)]})}, [], RIGHT, WRONG, [5, 2]),

@@ -193,6 +193,7 @@ GrStep *gr_graderutils_add_launch(GrAssignment *assignment, const GrExercise *ex
     assignment->tools = g_strdupv((char *[]){"python3", NULL});
     assignment->allows_unknown_programs = true;
     assignment->make_environment = make_environment;
+    gr_libraries_declare(exercise->mounted, &assignment->needs);
 
     GrPhase *phase = gr_assignment_add_phase(assignment);
     phase->recipe.require = g_strdupv(exercise->required);

@@ -4,6 +4,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "formats/graderutils/fields.h"
+#include "formats/installs.h"
 
 #include <string.h>
 
@@ -52,28 +53,51 @@ json_t *gr_libraries_of_image(const char *image)
     return modules;
 }
 
-static bool imports_any(const char *text, const GrTree *exercise, const GrTree *submitted)
+/* The set of top-level modules that the Python files in `tree` import. */
+static GHashTable *find_imports(const GrTree *tree)
 {
-    g_autoptr(GRegex) regex = g_regex_new("\\b(?:import|from)[ \\t]+(\\w+)", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *module = g_match_info_fetch(match, 1);
-        g_autofree char *file = g_strconcat(module, ".py", NULL);
-        if (gr_tree_find(submitted, file) ||
-            (gr_tree_find(submitted, module) && !gr_tree_find(exercise, module)))
-            return true;
+    GHashTable *modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GRegex) regex = g_regex_new("^[ \\t]*(?:from[ \\t]+(\\w+)|import[ \\t]+([\\w., ]+))",
+                                          G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GPtrArray) entries = gr_tree_list(tree);
+    GR_EACH (const GrEntry, entry, entries) {
+        g_autofree char *text =
+            g_str_has_suffix(entry->path, ".py") ? gr_exercise_text(tree, entry->path) : NULL;
+        g_autoptr(GMatchInfo) match = NULL;
+        for (g_regex_match(regex, text ?: "", 0, &match); g_match_info_matches(match);
+             g_match_info_next(match, NULL)) {
+            g_autofree char *list = g_match_info_expand_references(match, "\\1\\2", NULL);
+            g_auto(GStrv) names = g_strsplit(list, ",", -1);
+            for (char **name = names; *name; name++)
+                g_hash_table_add(modules, g_strndup(*name, strcspn(g_strchug(*name), ". ")));
+        }
     }
-    return false;
+    return modules;
+}
+
+static bool holds_module(const GrTree *tree, const char *module)
+{
+    g_autofree char *file = g_strconcat(module, ".py", NULL);
+    return gr_tree_find(tree, file) || gr_tree_find(tree, module);
+}
+
+void gr_libraries_declare(const GrTree *exercise, GrNeeds *needs)
+{
+    g_autoptr(GHashTable) modules = find_imports(exercise);
+    for (const struct library *at = libraries; at < libraries + G_N_ELEMENTS(libraries); at++) {
+        g_autofree char *package = g_strconcat("python3-", at->package, NULL);
+        if (at->package && g_hash_table_contains(modules, at->module) &&
+            !holds_module(exercise, at->module))
+            gr_installs_add(&needs->apt, package);
+    }
 }
 
 bool gr_libraries_finds_work(const GrTree *exercise, const GrTree *submitted)
 {
-    g_autoptr(GPtrArray) entries = gr_tree_list(exercise);
-    GR_EACH (const GrEntry, entry, entries) {
-        g_autofree char *text =
-            g_str_has_suffix(entry->path, ".py") ? gr_exercise_text(exercise, entry->path) : NULL;
-        if (text && imports_any(text, exercise, submitted))
+    g_autoptr(GHashTable) modules = find_imports(exercise);
+    g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(modules, NULL);
+    for (const char **name = names; *name; name++) {
+        if (holds_module(submitted, *name))
             return true;
     }
     return false;

@@ -5,6 +5,9 @@
 /* The names of the modules that A+'s `image`, which may be NULL, holds beyond Python's own. */
 json_t *gr_libraries_of_image(const char *image);
 
+/* Declares Debian's packages of the well-known libraries that the teacher's Python files import. */
+void gr_libraries_declare(const GrTree *exercise, GrNeeds *needs);
+
 /* Whether the teacher's Python files import one of the submitted ones. */
 bool gr_libraries_finds_work(const GrTree *exercise, const GrTree *submitted);
 

@@ -1,6 +1,7 @@
 #include "sandbox/sandbox_private.h"
 
 #include "base/error.h"
+#include "base/folder.h"
 #include "sandbox/accounts.h"
 #include "sandbox/host_private.h"
 #include "sandbox/mounts.h"
@@ -70,6 +71,18 @@ static bool make_promised_paths(const GrSandbox *sandbox, const GrSandboxSpec *s
            gr_fail_errno(error, GR_ERROR_MACHINE, "cannot make %s", spec->exposed_alias);
 }
 
+/* The user's cache is closed to another user, who therefore needs a copy. */
+static bool show_cache(const char *folder, const char *place, bool is_for_another, GError **error)
+{
+    if (!is_for_another)
+        return symlink(folder, place) == 0 ||
+               gr_fail_errno(error, GR_ERROR_MACHINE, "cannot make %s", place);
+    g_autoptr(GrTree) tree = gr_folder_read(folder, NULL, error);
+    return tree && gr_folder_write(place, tree, error) &&
+           (chmod(place, 0755) == 0 ||
+            gr_fail_errno(error, GR_ERROR_MACHINE, "cannot share %s", place));
+}
+
 static bool settle_unconfined(GrSandbox *sandbox, const GrSandboxSpec *spec, GError **error)
 {
     if (spec->is_companion)
@@ -90,8 +103,10 @@ static bool settle_unconfined(GrSandbox *sandbox, const GrSandboxSpec *spec, GEr
         g_autofree char *link = g_build_filename(gr_scratch_path(sandbox->scratch), "root",
                                                  GR_PATH_CACHE, pair[0], NULL);
         g_autofree char *parent = g_path_get_dirname(link);
-        if (g_mkdir_with_parents(parent, 0755) != 0 || symlink(pair[1], link) != 0)
-            return gr_fail_errno(error, GR_ERROR_MACHINE, "cannot make %s", link);
+        if (g_mkdir_with_parents(parent, 0755) != 0)
+            return gr_fail_errno(error, GR_ERROR_MACHINE, "cannot make %s", parent);
+        if (!show_cache(pair[1], link, sandbox->host->run_as_uid > 0 && !spec->has_root, error))
+            return false;
     }
     return make_promised_paths(sandbox, spec, error);
 }

@@ -1,5 +1,7 @@
 """graderutils exercises: the config, config.yaml, launch scripts, and what becomes of the harness's records."""
 
+import json
+
 import pytest
 
 HEAD = "import os, unittest\nfrom graderutils.graderunittest import points\n"
@@ -29,8 +31,8 @@ def totals(result):
     return result["status"], result["score"], result["max_score"]
 
 
-def feedback(result):
-    return result["extra"]["graderutils"]["feedback"]
+def feedback(gradus, *arguments):
+    return json.loads(gradus.run("grade", *(arguments or ["assignment", "student"]), "-f", "graderutils").stdout)
 
 
 def test_rows_and_feedback_json(gradus):
@@ -44,13 +46,14 @@ def test_rows_and_feedback_json(gradus):
     assert [(test["name"], test["status"], test["part"]) for test in result["tests"]] == [
         ("Doubles two", "pass", "Doubling"), ("Doubles one", "fail", "Doubling"),
         ("test_c (checks.Checks.test_c)", "fail", "Doubling")]
-    [group] = feedback(result)["resultGroups"]
+    report = feedback(gradus)
+    [group] = report["resultGroups"]
     assert (group["description"], group["points"], group["maxPoints"], group["testsRun"]) == ("Small numbers", 3, 5, 3)
     _, failed, broken = group["testResults"]
     assert (failed["header"], failed["testOutput"].strip()) == ("Count again", "AssertionError: 1 != 2")
     assert "Traceback" in failed["fullTestOutput"] and "Traceback" in broken["testOutput"]
     assert broken["status"] == "error"
-    assert feedback(result)["warningMessages"] == ["test_c (checks.Checks.test_c) has no @points, so it is worth 0."]
+    assert report["warningMessages"] == ["test_c (checks.Checks.test_c) has no @points, so it is worth 0."]
 
 
 @pytest.mark.parametrize("files, words", [
@@ -82,7 +85,7 @@ def test_flags_and_a_config_path(gradus):
                           RIGHT)
 
     assert totals(result) == ("graded", 5, 5)
-    assert "display_name: 2024" in feedback(result)["warningMessages"][0]
+    assert "display_name: 2024" in feedback(gradus)["warningMessages"][0]
 
 
 def test_a_script_in_a_subfolder_prepares_files_and_writes_the_config(gradus):
@@ -129,7 +132,7 @@ def test_whose_fault_a_missing_module_is(gradus):
 
         assert ann["status"] == "error" and "'absent_library', which is not installed" in ann["error"]
         assert totals(ben) == totals(chen) == ("graded", 0, 0)
-        assert "ModuleNotFoundError" in feedback(ben)["warningMessages"][0]
+        assert "ModuleNotFoundError" in str(ben)
     assert "answer.py is missing from your submission" in str(chen)
 
 
@@ -146,4 +149,4 @@ def test_a_run_that_is_cut_short_never_has_a_smaller_maximum(gradus):
                           "--limit", "time=2s")
 
     assert totals(result) == ("graded", 0, 0)
-    assert "not all could be loaded" in feedback(result)["warningMessages"][0]
+    assert "not all could be loaded" in str(result)

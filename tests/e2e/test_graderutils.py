@@ -1,6 +1,7 @@
 """graderutils exercises: the config, config.yaml, launch scripts, and what becomes of the harness's records."""
 
 import json
+import shutil
 
 import pytest
 
@@ -113,13 +114,14 @@ rm made.py
 
 
 def test_a_mount_beside_the_exercise_and_its_scale(gradus):
-    course = gradus.write("course", {"tasks/one.yaml": wrapper("graderutils", "shared")["config.yaml"] + "max_points: 10",
-                                     **{f"shared/{name}": text for name, text in EXERCISE.items()}})
+    gradus.write("course/shared", EXERCISE)
+    config = wrapper("graderutils", "shared")["config.yaml"] + "max_points: 10"
+    course = gradus.write("course", {"tasks/one.yaml": config})
 
     [result] = gradus.results(course / "tasks/one.yaml", gradus.write("ann", SQUARES))
 
     assert totals(result) == ("graded", 3, 5)
-    assert "this is 6 of 10" in str(result["notices"])
+    assert "the tests give 6 of 10" in str(result["notices"])
 
 
 def test_whose_fault_a_missing_module_is(gradus):
@@ -150,3 +152,13 @@ def test_a_run_that_is_cut_short_never_has_a_smaller_maximum(gradus):
 
     assert totals(result) == ("graded", 0, 0)
     assert "not all could be loaded" in str(result)
+
+
+@pytest.mark.parametrize("files", [wrapper("graderutils"), {}])
+def test_an_upload_is_repaired_to_the_names_that_the_exercise_uses(gradus, files):
+    work = gradus.write("work", {"lab/Answer.py": RIGHT["answer.py"]})
+    upload = shutil.make_archive(gradus.folder / "ann", "zip", work)
+
+    [result] = gradus.results(gradus.write("task", {**EXERCISE, **files}), upload)
+
+    assert totals(result) == ("graded", 5, 5)

@@ -102,8 +102,11 @@ static void add_feedback(GrResult *result, json_t *feedback)
     const json_t *groups = json_object_get(feedback, "resultGroups");
     for (size_t i = 0; i < json_array_size(groups); i++)
         add_rows(result, json_array_get(groups, i));
-    if (result->rows->len > 0 && !json_object_get(feedback, "maxPoints"))
-        gr_feedback_say(&result->feedback, "No test was run, because a check of the files failed.");
+    if (result->rows->len > 0 && !json_object_get(feedback, "maxPoints")) {
+        const GrRow *first = result->rows->pdata[0];
+        gr_feedback_say(&result->feedback, "No test was run, because a check failed: %s",
+                        first->feedback.summary ?: first->name);
+    }
     json_object_set_new(result->extra, GR_GRADERUTILS_NAME,
                         json_pack("{sO}", GR_GRADERUTILS_FEEDBACK, feedback));
 }
@@ -137,8 +140,9 @@ static void add_asides(GrResult *result, const json_t *data, const json_t *recor
     double scale = gr_field_number(data, "max_points");
     if (scale > 0 && result->max_score > 0 && scale != result->max_score) {
         g_autofree char *scaled = gr_text_number(scale * result->score / result->max_score, 2);
-        gr_notices_add(result->notices, "Scaled to the exercise's max_points, this is %s of %.0f.",
-                       scaled, scale);
+        gr_notices_add(result->notices, "Scaled to max_points, the tests give %s of %.0f.", scaled,
+                       scale)
+            ->staff_only = true;
     }
 }
 

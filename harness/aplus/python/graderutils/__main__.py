@@ -1,1 +1,0 @@
-from graderutils import main  # noqa: F401

@@ -56,6 +56,7 @@ static GrAssignment *read_assignment(const GrGradeFlags *flags, GError **error)
     GrReadRequest request = {.path = flags->assignment,
                              .slug = flags->slug,
                              .dialect = flags->dialect,
+                             .is_sealed = flags->sealed,
                              .foreign_paths = (const char *const *)foreign};
     GrAssignment *assignment = gr_assignment_read(&request, error);
     if (assignment) {

@@ -116,6 +116,8 @@ void gr_overrides_apply(const GrOverrides *overrides, GrAssignment *assignment)
     GR_EACH (const GrPhase, phase, assignment->phases) {
         GR_EACH (GrStep, step, phase->steps)
             apply_limits(&overrides->limits, &step->limits);
+        if (phase->companion)
+            apply_limits(&overrides->limits, &phase->companion->limits);
     }
 }
 

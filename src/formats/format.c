@@ -61,6 +61,13 @@ const GrFormat *gr_format_find(const GrReadRequest *request, GError **error)
                 request->path);
         return NULL;
     }
+    if (format && request->is_sealed && !format->can_seal) {
+        gr_fail(error, GR_ERROR_USAGE,
+                "--sealed is for graderutils exercises, and %s is in the %s format. Leave it out; "
+                "each result's trust says how it was judged",
+                request->path, format->name);
+        return NULL;
+    }
     return format;
 }
 

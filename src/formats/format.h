@@ -13,6 +13,7 @@ typedef struct {
      */
     const char *draft_file;
     GBytes *draft;
+    bool is_sealed; /* run the submission apart from the tests that call it */
 } GrReadRequest;
 
 /* The text of one of the assignment's config files. */
@@ -22,6 +23,7 @@ typedef struct {
     const char *name;      /* for --dialect */
     const char *looks_for; /* for the message when nothing is recognised: "gradus.yaml" */
     bool takes_slug;       /* one path may hold several assignments */
+    bool can_seal;         /* it heeds the request's `is_sealed` */
     bool (*recognises)(const char *path);
     /* Validates everything before it returns. A wrong assignment is a GR_ERROR_CONFIG. */
     GrAssignment *(*read)(const GrReadRequest *request, GError **error);

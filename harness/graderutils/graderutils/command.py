@@ -28,6 +28,7 @@ Records: a JSON object a line, with `event` and the `nonce` of the first. Skip l
     group-end   group, seconds, stderr
     remark      kind, subject. `tampered`: a replaced name. `outranked`: a submitted file that lost to the
                 teacher's or a library's. `fixture`: the traceback of a tearDownClass or tearDownModule.
+                In sealed mode, `lent`: a model's module that the submission got; `withheld`: a file that it did not.
     fault       output. The harness itself failed before any submitted code ran: not graded.
     completion  canary_passed. The last record. If that is true, a test that must fail passed: trust no pass.
 
@@ -39,7 +40,7 @@ PROBLEM stands for these fields:
                 expected: whether the exercise shows that a submitted file has this name}
 
 Hooks, imported only when the plan needs them. All run in each worker, so again after one died.
-    graderutils.remote.connect(plan)           if `sealed`; first
+    graderutils.sealed.tests.Sealing.connect   if `sealed`; first
     graderutils.iotester.set_up()              if `iotester`; in the watchdog, so only once
     graderutils.validation.Validation(tasks)   if there are tasks
     gradus_unittest.timers.Limit(seconds)      a limit that displaces the test's; see also timers.excuse
@@ -100,15 +101,14 @@ def find_owners(plan: Plan, exercise: str) -> imports.Owners:
     return imports.Owners(os.getcwd(), exercise, [*plan["groups"], "model"], expected, plan.get("files") is not None)
 
 
-def work(plan: Plan, exercise: str, progress: Progress) -> None:
+def work(plan: Plan, exercise: str, progress: Progress, sealing: Any) -> None:
     tasks = plan.get("validation") or []
     validation = import_module("graderutils.validation").Validation(tasks, bool(progress.listings)) if tasks else None
-    remote = import_module("graderutils.remote") if plan.get("sealed") else None
     folders = [os.path.abspath(folder) for folder in os.environ.get("PYTHONPATH", "").split(":") if folder]
     imports.install(find_owners(plan, exercise), folders)
     runner = suite.Runner(list_points, attached_data)
-    if remote:
-        remote.connect(plan)
+    if sealing:
+        sealing.connect()
     if not validation or validation.finish():
         runner.run(plan["groups"], progress)
 
@@ -125,8 +125,11 @@ def run(plan: Plan, channel: link.Link) -> None:
     timers.backstop = plan.get("backstop") or max(60, graderunittest.testmethod_timeout)
     if plan.get("iotester") or "--use-iotester" in sys.argv:
         import_module("graderutils.iotester").set_up()
+    sealing = None
+    if plan.get("sealed"):
+        sealing = import_module("graderutils.sealed.tests").Sealing(plan, find_owners(plan, exercise))
     gc.freeze()  # a worker then copies fewer pages
-    watchdog.supervise(channel, lambda progress: work(plan, exercise, progress), plan.get("memory_bytes"))
+    watchdog.supervise(channel, lambda progress: work(plan, exercise, progress, sealing), plan.get("memory_bytes"))
 
 
 def main() -> NoReturn:

@@ -8,7 +8,7 @@ import unittest
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from graderutils import graderunittest
+from graderutils import graderunittest, remote
 
 
 class Measurement:
@@ -48,7 +48,12 @@ class Measurement:
     def check(self, test: unittest.TestCase, coverage: Any, needed: float) -> None:
         if not self.has_started:
             self.has_started = True
-            self.measure(coverage)
+            if remote.conn:
+                far = remote.conn.modules[__name__].Measurement(self.testmodule, self.filename)
+                far.measure(remote.conn.modules["coverage"])
+                self.failure, self.percent, self.missed = str(far.failure), float(far.percent), str(far.missed)
+            else:
+                self.measure(coverage)
         if self.failure:
             test.fail(self.failure)
         if self.percent < needed - 1e-9:

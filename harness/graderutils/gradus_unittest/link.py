@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache
 # Bound now, as tests may replace any of these with a mock.
 from json import JSONEncoder
 from os import _exit, getpid, write
@@ -37,3 +38,8 @@ def send(event: str, **fields: object) -> None:
     """From the worker. The watchdog passes on to gradus any event that it does not know itself."""
     if to_watchdog:
         to_watchdog.send(event, **fields)
+
+
+@cache
+def remark_once(kind: str, subject: str) -> None:
+    send("remark", kind=kind, subject=subject)

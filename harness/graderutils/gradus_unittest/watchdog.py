@@ -68,6 +68,7 @@ class Worker:
         os.close(errors)
         self.open_pipes = [self.errors, self.records]
         self.unread = bytearray()
+        self.last_words: Problem | None = None  # why the worker ended itself
         self.clock, self.usage = clock.Clock(self.process), Usage(self.process)
         self.seconds = timers.backstop
         self.deadline = self.clock.now() + self.seconds
@@ -82,6 +83,8 @@ class Worker:
         if record["event"] == "deadline":
             self.seconds = record["seconds"]
             self.deadline = record["at"] + (LONG_GRACE_SECONDS if record["may_expire"] else GRACE_SECONDS)
+        elif record["event"] == "last-words":
+            self.last_words = record["problem"]
         else:
             self.progress.take(record)
 
@@ -132,7 +135,7 @@ class Worker:
                 os.waitpid(self.process, 0)
         self.read(0)  # one read empties a pipe
         if not self.progress.is_over:
-            self.progress.worker_died(problem)
+            self.progress.worker_died(self.last_words or problem)
         os.close(self.records)
         os.close(self.errors)
         self.clock.close()

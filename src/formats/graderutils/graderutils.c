@@ -5,6 +5,7 @@
 #include "formats/graderutils/config.h"
 #include "formats/graderutils/faults.h"
 #include "formats/graderutils/launch.h"
+#include "formats/graderutils/sealed.h"
 #include "formats/hosted.h"
 
 #include <string.h>
@@ -78,7 +79,8 @@ static bool check_script(const GrExercise *exercise, const char *scripts, GrAssi
     return settings;
 }
 
-static bool add_steps(GrAssignment *assignment, const GrExercise *exercise, GError **error)
+static bool add_steps(GrAssignment *assignment, const GrExercise *exercise, bool is_sealed,
+                      GError **error)
 {
     g_auto(GrCall) call = {0};
     g_autoptr(json_t) settings = NULL;
@@ -93,7 +95,9 @@ static bool add_steps(GrAssignment *assignment, const GrExercise *exercise, GErr
                !(settings = read_settings(exercise, &call, assignment, error))) {
         return false;
     }
-    gr_graderutils_add_launch(assignment, exercise, settings);
+    GrStep *tests = gr_graderutils_add_launch(assignment, exercise, settings);
+    if (is_sealed || call.uses_rpyc)
+        gr_graderutils_seal(assignment, tests);
     return true;
 }
 
@@ -107,12 +111,13 @@ static GrAssignment *read_assignment(const GrReadRequest *request, GError **erro
     g_autoptr(GrAssignment) assignment = gr_assignment_new(name, GR_GRADERUTILS_NAME);
     gr_assignment_set_sources(assignment, exercise.folder, exercise.sources, NULL);
     if (!(assignment->hash = gr_tree_hash(exercise.sources, error)) ||
-        !add_steps(assignment, &exercise, error))
+        !add_steps(assignment, &exercise, request->is_sealed, error))
         return NULL;
     return g_steal_pointer(&assignment);
 }
 
 const GrFormat gr_graderutils_format = {.name = GR_GRADERUTILS_NAME,
                                         .looks_for = GR_GRADERUTILS_CONFIG,
+                                        .can_seal = true,
                                         .recognises = gr_exercise_recognises,
                                         .read = read_assignment};

@@ -118,6 +118,13 @@ static void add_remark(GrResult *result, const json_t *data, const json_t *recor
         gr_notices_add(result->notices, "The submission replaced %s, which the tests rely on.",
                        subject)
             ->staff_only = true;
+    else if (gr_field_is(record, "kind", "lent"))
+        gr_notices_add(result->notices,
+                       "The submission could read %s, as used_model_modules names it.", subject)
+            ->staff_only = true;
+    else if (gr_field_is(record, "kind", "withheld"))
+        gr_notices_add(result->notices,
+                       "The submission asked for %s, which sealed mode keeps from it.", subject);
     else if (gr_field_is(record, "kind", "fixture"))
         add_text(&result->feedback, "Error after the tests", subject)->staff_only = true;
     else if (gr_field_is(record, "kind", "outranked") &&

@@ -13,6 +13,7 @@ from graderutils.iotester.call import CONSTRUCTOR, Call
 from graderutils.iotester.console import Console
 from graderutils.iotester.side import Side
 from graderutils.iotester.source import TWIN_SUFFIX, Source
+from gradus_unittest import link
 from gradus_unittest.timers import Limit
 
 Run = dict[str, Any]
@@ -65,6 +66,8 @@ class Runner:
         files = {name: os.path.join(paths.model_path, f"{name}.py")
                  for stem in stems for name in (stem, stem + TWIN_SUFFIX)}
         self.lent = tuple((name, paths.read_bytes(path)) for name, path in files.items())
+        for stem in sorted(stems) if seam.far_side else ():
+            link.remark_once("lent", f"model/{stem}.py")
         self.tell_what_is_lent()
 
     def tell_what_is_lent(self) -> None:

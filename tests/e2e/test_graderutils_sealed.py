@@ -370,6 +370,14 @@ def test_a_failure_of_the_process_costs_one_test(gradus):
     assert "Timed out after 1 second" in failed["spin"]
 
 
+def test_too_much_memory_costs_one_test(gradus):
+    work = "import time\ndef hold(size, seconds):\n    held = b'x' * size\n    time.sleep(seconds)\n"
+    tests = {"much": "work.hold(200 << 20, 30)", "little": "work.hold(1, 0)"}
+    result = grade(gradus, tests, work, "--sealed", "--limit", "memory=256M")
+    assert result["score"] == 1
+    assert "more than 192 MiB" in failures(result)["much"]
+
+
 def test_coverage_is_measured_in_the_submissions_process(gradus):
     checks = """\
 import unittest

@@ -14,7 +14,7 @@ from typing import Any
 from . import containers, copies
 from .proxies import CONTENT, OPERATORS, Mirror, is_special
 
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 PLAIN_CLASSES = (object, type, bool, type(None), ModuleType, *CONTENT)
 UNNAMED_BUILTINS = {kind.__name__: kind for kind in vars(types).values()

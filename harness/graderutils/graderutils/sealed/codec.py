@@ -24,7 +24,7 @@ from .containers import Containers, Shared
 from .proxies import Mirror
 from .wire import Broken
 
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 MAX_DEPTH = 100  # of tuples in tuples; deeper ones cross by reference
 MAX_HANDLES = 2_000_000
@@ -230,9 +230,9 @@ class Decoder:
 
     def _object(self, class_handle: int, content: object) -> object:
         mirror = self._tables.borrowed[class_handle]
-        if type(mirror) is not Mirror:
+        if not issubclass(type(mirror), Mirror):
             raise Broken("a class was expected")
-        twin = self._tables.stand_ins.get(class_handle)
+        twin: Any = self._tables.stand_ins.get(class_handle)
         proxy = proxies.make_proxy(twin if twin and issubclass(twin, BaseException) else mirror, content)
         self._unfilled.append((proxy, content))
         return proxy

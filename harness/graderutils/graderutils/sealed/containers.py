@@ -12,7 +12,7 @@ from typing import Any
 
 from . import copies
 
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 
 def pairs(mapping: Any) -> list[Any]:
@@ -35,7 +35,7 @@ def fill_sequence(sequence: Any, items: list[Any]) -> None:
 
 
 # "module.class": how to list the content, and how to replace it.
-TABLE: dict[str, tuple[Callable[[Any], list[Any]], Callable[[Any, list[Any]], None]]] = {
+TABLE: dict[str, tuple[Callable[[Any], list[Any]], Callable[[Any, list[Any]], Any]]] = {
     "builtins.list": (list, fill_sequence),
     "builtins.bytearray": (list, fill_sequence),
     "builtins.dict": (pairs, fill_mapping),

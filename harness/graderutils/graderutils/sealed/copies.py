@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any
 
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 Parts = Callable[[Any], Sequence[Any]]
 
@@ -75,7 +75,8 @@ def class_in(table: dict[str, Any], name: str) -> Any:
 
 
 def take_apart(name: str, value: object) -> Sequence[Any]:
-    return TABLE[name][0](value)
+    parts: Sequence[Any] = TABLE[name][0](value)
+    return parts
 
 
 def put_together(name: str, parts: list[Any]) -> object:

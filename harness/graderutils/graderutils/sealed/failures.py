@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from types import FunctionType, TracebackType
 from typing import Any
 
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 MAX_FRAMES = 1000
 SLOTS: dict[type, list[str]] = {

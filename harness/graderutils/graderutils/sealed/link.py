@@ -8,7 +8,7 @@ import builtins
 import operator
 import random
 import sys
-from _signal import SIG_BLOCK, SIG_SETMASK, SIGALRM, SIGIO, pthread_sigmask  # type: ignore[import-not-found]
+from _signal import SIG_BLOCK, SIG_SETMASK, SIGALRM, SIGIO, pthread_sigmask  # type: ignore
 from _thread import RLock  # type: ignore[attr-defined]
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -19,7 +19,7 @@ from .access import Access
 from .codec import Decoder, Encoder, Tables
 from .wire import Broken, Wire
 
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 # Their handlers raise, which must not happen halfway through a message.
 INTERRUPTIONS = (SIGALRM, SIGIO)

@@ -12,7 +12,7 @@ from typing import Any
 
 from .proxies import Mirror, is_special
 
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 ABSENT = object()
 STREAMS = ("stdin", "stdout", "stderr")
@@ -88,7 +88,7 @@ class Patcher:
                 delattr(target, place[2])
         for place, value in patches:
             if place not in self._originals:
-                target: Any = import_module(place[0])
+                target = import_module(place[0])
                 for name in filter(None, place[1].split(".")):
                     target = getattr(target, name)
                 self._originals[place] = target, vars(target).get(place[2], ABSENT)

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from types import MethodType, ModuleType
 from typing import Any
 
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 Request = Callable[..., Any]
 

@@ -5,7 +5,7 @@ from io import BufferedIOBase, TextIOBase
 
 from .proxies import Request
 
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 FLUSH_CHARACTERS = 1 << 14
 

@@ -5,11 +5,12 @@ import fcntl
 import importlib
 import os
 import sys
-from _signal import SIG_BLOCK, SIGIO, pthread_sigmask, signal  # type: ignore[import-not-found]
+from _signal import SIG_BLOCK, SIGIO, pthread_sigmask, signal  # type: ignore
 from _socket import AF_UNIX, SCM_RIGHTS, SOL_SOCKET, socket
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import spec_from_file_location
 from itertools import count
 from os import _exit, chdir
 from types import CodeType, ModuleType
@@ -26,7 +27,7 @@ from .proxies import Request
 from .streams import Input, Output, Unsent
 from .wire import Broken, Wire
 
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 __all__ = ["main", "remote"]  # with `remote` loaded, its exceptions are the same classes on both sides
 
@@ -63,8 +64,7 @@ class SupportFinder:
             spec = ModuleSpec(name, None, is_package=True)
             spec.submodule_search_locations = [file]
             return spec
-        return importlib.import_module("importlib.util").spec_from_file_location(
-            name, file, loader=SupportLoader(name, file, source))
+        return spec_from_file_location(name, file, loader=SupportLoader(name, file, source))
 
 
 def new_module(name: str, path: str) -> ModuleType:
@@ -95,10 +95,10 @@ class StudentLink(Link):
         }
 
     def _start(self, submission: str, teacher: str, expected: list[str], only_expected: bool) -> None:
-        importlib.import_module("importlib.util")
         imports.install(imports.Owners(submission, teacher, (), expected, only_expected), ())
         sys.meta_path[sys.meta_path.index(imports.owners)] = SupportFinder(self.request)
-        sys.stdin, sys.stdout, sys.stderr = Input(self.request), Output(self._unsent, False), Output(self._unsent, True)
+        vars(sys).update(stdin=Input(self.request), stdout=Output(self._unsent, False),
+                         stderr=Output(self._unsent, True))
 
     def _import(self, name: str) -> ModuleType:
         """The tests ask a second time only when they have forgotten the module, to have it run afresh."""

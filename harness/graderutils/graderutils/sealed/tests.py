@@ -21,7 +21,7 @@ from .patches import Watcher
 from .support import Support
 from .wire import Wire
 
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 LOOK_SECONDS = 0.02
 

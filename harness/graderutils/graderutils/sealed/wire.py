@@ -7,7 +7,7 @@ from _socket import MSG_NOSIGNAL, socket
 from select import POLLIN, poll
 from typing import Any
 
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 MAX_MESSAGE_BYTES = 64 << 20
 HEADER_BYTES = 4

@@ -2,13 +2,13 @@
 
 import builtins
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
 globals()["__builtins__"] = dict(vars(builtins))
 
-Parts = Callable[[Any], Sequence[Any]]
+Parts = Callable[[Any], Any]
 
 
 def fields(names: str) -> Parts:
@@ -74,9 +74,8 @@ def class_in(table: dict[str, Any], name: str) -> Any:
     return getattr(sys.modules.get(module) or import_module(module), attribute)
 
 
-def take_apart(name: str, value: object) -> Sequence[Any]:
-    parts: Sequence[Any] = TABLE[name][0](value)
-    return parts
+def take_apart(name: str, value: object) -> Any:
+    return TABLE[name][0](value)
 
 
 def put_together(name: str, parts: list[Any]) -> object:

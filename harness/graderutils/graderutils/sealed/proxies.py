@@ -60,7 +60,7 @@ def origin_of(mirror: type) -> Origin:
     return origin
 
 
-def ask(proxy: object, operation: str, *arguments: object) -> Any:
+def ask(proxy: Any, operation: str, *arguments: object) -> Any:
     return origin_of(proxy if type(proxy) is Mirror else type(proxy)).request(operation, proxy, *arguments)
 
 
@@ -110,8 +110,8 @@ class Mirror(ABCMeta):
     def __bool__(cls) -> bool:
         return True
 
-    __instancecheck__ = type.__instancecheck__
-    __subclasscheck__ = type.__subclasscheck__
+    __instancecheck__: Any = type.__instancecheck__
+    __subclasscheck__: Any = type.__subclasscheck__
 
 
 class Member:
@@ -148,7 +148,7 @@ def set_attribute(proxy: object, name: str, value: object) -> None:
     if name not in own_names(proxy):
         ask(proxy, "setattr", name, value)
     elif issubclass(type(proxy), BaseException):
-        BaseException.__setattr__(proxy, name, value)  # type: ignore[arg-type]
+        BaseException.__setattr__(proxy, name, value)
     else:
         object.__setattr__(proxy, name, value)
 
@@ -199,4 +199,4 @@ def make_proxy(mirror: type, content: Any) -> Any:
 def fill_proxy(proxy: Any, content: Any) -> None:
     for base in (list, dict, set):
         if issubclass(type(proxy), base):
-            base.__init__(proxy, content)
+            base.__init__(proxy, content)  # type: ignore[misc]

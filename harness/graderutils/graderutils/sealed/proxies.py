@@ -61,7 +61,8 @@ def origin_of(mirror: type) -> Origin:
 
 
 def ask(proxy: Any, operation: str, *arguments: object) -> Any:
-    return origin_of(proxy if type(proxy) is Mirror else type(proxy)).request(operation, proxy, *arguments)
+    mirror: Any = proxy if type(proxy) is Mirror else type(proxy)
+    return origin_of(mirror).request(operation, proxy, *arguments)
 
 
 class Mirror(ABCMeta):

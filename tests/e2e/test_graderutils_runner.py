@@ -110,6 +110,7 @@ def test_state_outlives_timeouts_and_exits(run):
     assert list(records.verdicts.values()) == ["error timeout", "error timeout", "error", "error", "passed", "passed"]
     assert "in a_spin" in records.tests["test_a_spin"]["output"]
     assert "graderunittest" not in records.tests["test_a_spin"]["output"]
+    assert "\nTimeoutExit: Timed out after 0.3 seconds." in records.tests["test_a_spin"]["output"]
     assert records.of("group-end")[0]["stderr"] == ("for staff" * 10000)[:50000]
 
 

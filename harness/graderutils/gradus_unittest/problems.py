@@ -33,7 +33,7 @@ def format_error(error: BaseException) -> str:
     try:
         report = traceback.TracebackException.from_exception(error)
         drop_framework(report)
-        text = "".join(report.format())
+        text = "".join(report.format()).replace(f"{timers.__name__}.TimeoutExit", "TimeoutExit")
     except Exception:  # the submission decides what its exceptions do, and tests may have mocked anything
         text = f"{type(error).__name__}\n"
     half = MAX_CHARACTERS // 2

@@ -155,6 +155,17 @@ def test_an_exercise_may_be_named_like_a_standard_module(gradus, name, launch):
     assert f"{name}.py took the place" in notices(result)
 
 
+@pytest.mark.parametrize("name, wanted", [("queue", "Queue"), ("statistics", "median")])
+def test_an_installed_plugin_gets_the_standard_module_that_an_exercise_is_named_like(gradus, name, wanted):
+    install = ("mkdir -p /tmp/site/extra-1.dist-info && cd /tmp/site"
+               f" && echo 'from {name} import {wanted}' > extra.py"
+               " && printf 'Name: extra\\nVersion: 1\\n' > extra-1.dist-info/METADATA"
+               " && printf '[pytest11]\\nextra = extra\\n' > extra-1.dist-info/entry_points.txt")
+    files = {f"{name}.py": RIGHT, "sign.py": f"import sys\nassert 'extra' in sys.modules\nfrom {name} import sign\n"}
+    result = grade(gradus, files, "PYTHONPATH=/tmp/site:$PYTHONPATH python3 -m pytest", setup=install)
+    assert result["score"] == 8
+
+
 def test_only_submitted_names_outrank_standard_modules_in_the_native_format(gradus):
     suite = "import fractions, queue\ndef test_both():\n    assert queue.MINE and fractions.Fraction(1, 2) < 1\n"
     config = "submit: [queue.py, 'f*.py']\ntests:\n  - {name: suite, pytest: test_it.py, points: 2}\n"

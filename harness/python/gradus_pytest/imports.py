@@ -30,13 +30,13 @@ def in_workspace(path: str) -> "str | None":
 
 
 def modules_in(folders: "list[str]") -> "dict[str, str]":
-    """Maps the names that the checkout's `folders` offer to their files."""
-    found = {}
+    """Maps the loaded or standard names that the checkout's `folders` offer to their files."""
+    found, taken = {}, {*sys.modules, *getattr(sys, "stdlib_module_names", ())}
     for folder in (os.path.abspath(folder) for folder in folders if os.path.isdir(folder or ".")):
         for entry in os.listdir(folder):
             name, suffix = os.path.splitext(entry)
             path = os.path.join(folder, entry if suffix == ".py" else os.path.join(entry, "__init__.py"))
-            if name in sys.modules and os.path.isfile(path):
+            if name in taken and os.path.isfile(path):
                 found[name] = path
     return found
 
@@ -66,17 +66,37 @@ def import_framework() -> None:
     config.default_plugins += (PLUGIN,)
 
 
+def shield_installed_plugins(free: "set[str]", trusted_path: "list[str]") -> None:
+    """Gives the machine's pytest plugins the standard modules, though the checkout supplies `free`."""
+    from _pytest.config import PytestPluginManager
+    load = PytestPluginManager.load_setuptools_entrypoints
+
+    def load_shielded(manager: PytestPluginManager, group: str, name: "str | None" = None) -> object:
+        supplied = {module: sys.modules.pop(module) for module in free & set(sys.modules)}
+        hook = StandardFirst(frozenset(free), trusted_path)
+        try:
+            return load(manager, group, name)
+        finally:
+            sys.meta_path.remove(hook)  # type: ignore[arg-type]
+            for module in free:
+                sys.modules.pop(module, None)
+            sys.modules.update(supplied)
+
+    setattr(PytestPluginManager, "load_setuptools_entrypoints", load_shielded)
+
+
 def release_names(offered: "dict[str, str]", trusted_path: "list[str]") -> None:
     """Forgets modules so that the checkout can supply them. Those who hold one already keep it."""
     own = os.environ.get("GRADUS_OWN_MODULES")
     if own is None:
-        free = {*ALWAYS_FREE, *(name for name in FREE_WHEN_FIRST if name in offered)}
+        free = {*ALWAYS_FREE, *(name for name in offered if name in FREE_WHEN_FIRST or name not in sys.modules)}
     else:
         free = set(own.split(",")) & sys.stdlib_module_names - {*NEEDED_LATER, *sys.builtin_module_names}
         StandardFirst(sys.stdlib_module_names - free, trusted_path)
     for name in free:
         sys.modules.pop(name, None)
-    outranked.extend(path for name, path in offered.items() if name not in free and name != "__main__")
+    outranked.extend(path for name, path in offered.items() if name in sys.modules and name != "__main__")
+    shield_installed_plugins(free, trusted_path)
 
 
 def load_pytest(import_path: "list[str]") -> bool:

@@ -17,6 +17,10 @@ GRADUS = Path(os.environ.get("GRADUS", ROOT / "build" / "gradus")).resolve()
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "second_user: a slow repeat as another user, left out under the sanitizers")
+
+
 class Gradus:
     """Runs gradus in one test's own folder."""
 

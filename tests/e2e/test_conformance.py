@@ -13,7 +13,7 @@ import pytest
 
 CASES = Path(__file__).resolve().parents[1] / "conformance"
 FORMATS = ["classroom50", "graderutils", "gradescope", "pawtograder"]
-USERS = ["current user", "nobody"] if os.geteuid() == 0 else ["current user"]
+USERS = ["current user"] + ([pytest.param("nobody", marks=pytest.mark.second_user)] if os.geteuid() == 0 else [])
 
 
 def switch_to(name):

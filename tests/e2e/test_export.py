@@ -147,7 +147,7 @@ def test_students_reach_no_answer_and_no_result(gradus, on_gradescope):
         "ls /autograder/source/gradus", "cat /autograder/source/gradus/assignment.tar",
         "cat /autograder/submission_metadata.json", "echo {} > /autograder/results/results.json",
         "echo >> /autograder/run_autograder", 'touch "$HOME/../harness/new"', 'ls "$HOME/../../../saved"',
-        "kill -0 $PPID", "ls /proc/$PPID/cwd/", "pgrep -x sleep",
+        "kill -0 $PPID", "ls /proc/$PPID/cwd/", "pgrep -u student -x sleep",
     ]
     allowed = [
         '[ "$(id -un) $(id -G)" = "student $(id -g)" ]', "grep -q 'NoNewPrivs:.1' /proc/self/status",

@@ -258,8 +258,8 @@ static bool run_phase(Progress *progress, const GrPhase *phase, GError **error)
     if (!sandbox)
         return false;
     progress->aside->limits_by = gr_sandbox_limits_by(sandbox);
-    GrSession session = {assignment, attempt->submission, phase, workspace,
-                         sandbox,    attempt->patience};
+    GrSession session = {assignment, attempt->submission,    phase,    workspace,
+                         sandbox,    attempt->request->host, prepared, attempt->patience};
     if (!run_steps(progress, &session, error) ||
         !gr_keep_from_phase(phase, sandbox, progress->aside, error))
         return false;

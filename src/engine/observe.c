@@ -2,6 +2,7 @@
 
 #include "base/glob.h"
 #include "base/list.h"
+#include "engine/answers.h"
 #include "engine/capture.h"
 #include "runners/runner.h"
 
@@ -121,7 +122,8 @@ static bool run_command(GrSession *session, const GrStep *step, GrCommand comman
         return false;
     GR_EACH (GrObservation, observation, observations) {
         observation->run = g_ptr_array_steal_index(runs, 0);
-        if (!gr_capture_files(session->sandbox, step, observation->captures, error))
+        if (!gr_capture_files(session->sandbox, step, observation->captures, error) ||
+            !gr_answers_consult(session, step, observation, error))
             return false;
     }
     GrObservation *first = observations->pdata[0];

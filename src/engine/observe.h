@@ -1,5 +1,6 @@
 /* Runs one step in a sandbox and records what happened. It judges nothing. */
 #pragma once
+#include "engine/prepare.h"
 #include "model/assignment.h"
 #include "sandbox/sandbox.h"
 
@@ -10,6 +11,8 @@ typedef struct {
     const GrPhase *phase;
     const GrTree *workspace; /* as the phase began */
     GrSandbox *sandbox;
+    GrSandboxHost *host;
+    const GrPrepared *prepared;
     double patience;      /* for GrCommand */
     int fruitless_probes; /* second runs that did not show a wish for more input */
 } GrSession;

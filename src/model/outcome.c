@@ -39,6 +39,7 @@ void gr_observation_free(GrObservation *observation)
 {
     g_clear_pointer(&observation->setup, gr_run_free);
     g_clear_pointer(&observation->run, gr_run_free);
+    g_clear_pointer(&observation->referee, gr_run_free);
     g_hash_table_unref(observation->captures);
     g_free(observation);
 }

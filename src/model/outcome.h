@@ -41,6 +41,7 @@ typedef struct {
 typedef struct {
     GrRun *setup;         /* NULL when the step has none */
     GrRun *run;           /* NULL when the setup failed */
+    GrRun *referee;       /* NULL unless the step's referee ran */
     GHashTable *captures; /* path to GrCapture */
     /* `run` met a limit, and a second run showed it asking for more input than the step gives. */
     bool wanted_input;

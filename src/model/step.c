@@ -48,6 +48,9 @@ void gr_step_free(GrStep *step)
     g_ptr_array_unref(step->checks);
     g_strfreev(step->captures);
     g_strfreev(step->capture_globs);
+    g_strfreev(step->answers);
+    g_free(step->referee);
+    g_strfreev(step->referee_prepared);
     json_decref(step->data);
     json_decref(step->case_hints);
     g_free(step->selection);

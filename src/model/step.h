@@ -143,6 +143,14 @@ struct GrStep {
     GStrv captures;
     /* NULL, or likewise every file that matches. Only the last part of each may hold wildcards. */
     GStrv capture_globs;
+    /* NULL, or files that prepare stages made, each as STAGE/FILE. They join the captures under
+     * those names, and never enter the sandbox. */
+    GStrv answers;
+    /* NULL, or a command that runs afterwards, if anything came over the private channel. It has
+     * the step's environment and limits, but a sandbox of its own, with what came in the file
+     * `report`, and with `referee_prepared`: paths as in gr_phase_show_prepared. */
+    char *referee;
+    GStrv referee_prepared;
     GrReportReader read_report;
     GrCaseReader read_cases;
     GrTrust trust;         /* of what `read_cases` reads */

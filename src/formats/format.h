@@ -13,7 +13,8 @@ typedef struct {
      */
     const char *draft_file;
     GBytes *draft;
-    bool is_sealed; /* run the submission apart from the tests that call it */
+    bool is_sealed;      /* run the submission apart from the tests that call it */
+    bool is_student_run; /* take the tests that students may run, not the instructors' */
 } GrReadRequest;
 
 /* The text of one of the assignment's config files. */
@@ -24,6 +25,7 @@ typedef struct {
     const char *looks_for; /* for the message when nothing is recognised: "gradus.yaml" */
     bool takes_slug;       /* one path may hold several assignments */
     bool can_seal;         /* it heeds the request's `is_sealed` */
+    bool has_student_runs; /* it heeds `is_student_run` */
     bool (*recognises)(const char *path);
     /* Validates everything before it returns. A wrong assignment is a GR_ERROR_CONFIG. */
     GrAssignment *(*read)(const GrReadRequest *request, GError **error);

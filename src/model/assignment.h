@@ -20,7 +20,8 @@ typedef struct {
     /* The folder of the workspace that the submission goes in. The paths above are relative to
      * it, and those below to the workspace. */
     char *submission;
-    GrTree *overlay; /* the teacher's files, which replace the student's */
+    GrTree *overlay;    /* the teacher's files, which replace the student's */
+    bool locks_overlay; /* no command can change, move or remove those */
     /* The teacher's copies of files that stay the student's: staff are told of any that differ. */
     GrTree *watch;
     GrFileMaker make_files; /* laid over all the rest */

@@ -5,6 +5,7 @@
 . "$GRADUS_JAVA/common.sh"
 output=$GRADUS_JAVA_STATE/$1 libraries=$2 coverage=$3
 shift 3
+[ ! -f "$output/class-path" ] || libraries=$(cat "$output/class-path")
 find_class_path core
 class_path=$class_path:$output/test:$output/main${libraries:+:$libraries}
 [ "$coverage" = no ] || set -- "-javaagent:$GRADUS_JAVA_CACHE/java-coverage/jacocoagent.jar=\

@@ -91,7 +91,9 @@ static char *table_of(const GrTestList *list)
         g_autofree char *points = cell(json_array_get(tests, i), "points", "points");
         json_t *test = json_array_get(tests, i);
         g_autofree char *runs = cell(test, json_object_get(test, "go_test") ? "go_test" : "run",
-                                     json_object_get(test, "junit") ? "junit" : "pytest");
+                                     json_object_get(test, "junit")      ? "junit"
+                                     : json_object_get(test, "unittest") ? "unittest"
+                                                                         : "pytest");
         g_string_append_printf(table, "%s%*s  %6s  %s\n", name,
                                (int)(width - g_utf8_strlen(name, -1)), "", points, runs);
     }

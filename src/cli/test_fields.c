@@ -65,6 +65,7 @@ static const struct field {
      {NULL},
      {"cases", as_text}},
     {"pytest", "FILE", "A pytest file to run (gradus.yaml)", {NULL}, {"pytest", as_text}},
+    {"unittest", "FILE", "A unittest file to run (gradus.yaml)", {NULL}, {"unittest", as_text}},
     {"go-test", "FILE", "A _test.go file to run (gradus.yaml)", {NULL}, {"go_test", as_text}},
     {"junit", "FILE", "A JUnit file to run (gradus.yaml)", {NULL}, {"junit", as_text}},
     {"match", "PATTERN", "The Go tests to run, as for go test -run", {NULL}, {"match", as_text}},

@@ -122,7 +122,8 @@ static void want_for_step(GPtrArray *wanted, const GrAssignment *assignment, con
         want_from_scripts(wanted, assignment->exposed, commands[i]);
         want_from_scripts(wanted, step->files, commands[i]);
     }
-    if (step->runner == GR_RUNNER_PYTEST && strstr(step->command, "pytest")) {
+    if ((step->runner == GR_RUNNER_PYTEST && strstr(step->command, "pytest")) ||
+        json_is_true(json_object_get(step->data, "uses_pytest"))) {
         want(wanted, "python3");
         want(wanted, "pytest");
     }

@@ -82,6 +82,8 @@ static json_t *write_build(GrAssignment *assignment, GrPhase *phase, const GrJav
     g_autofree char *source_options = g_string_free(sources, false);
     g_string_append(command, source_options);
     gr_java_add_options(command, "test", build->test_sources);
+    gr_java_add_options(command, "search", build->search);
+    gr_java_add_options(command, "want", build->wanted);
     gr_java_add_options(command, "resources", build->resources);
     gr_java_add_options(command, "test-resources", build->test_resources);
     gr_java_add_options(command, "jar", build->jars);

@@ -14,6 +14,10 @@ typedef struct {
     /* Folders and .java files. Tests are compiled after the rest, and come before it on the class
      * path. A file that both lists reach is a test. */
     const char *const *sources, *const *test_sources;
+    /* NULL, or globs of folders and jars, in place of `sources`, `resources` and `jars`. They are
+     * the class path, and a source in such a folder is compiled only if it is needed... */
+    const char *const *search;
+    const char *const *wanted; /* ...or one of these globs names it; a folder is searched too */
     const char *const *resources, *const *test_resources; /* folders */
     const char *const *jars;    /* beyond JUnit 4, JUnit 5 and Hamcrest; each may be absolute */
     const char *const *options; /* more for javac, such as -Werror */
@@ -50,11 +54,15 @@ bool gr_junit_read_cases(const GrStep *step, const GrObservation *observation, G
 
 /* For a format's own `read_cases`: an object for each test, in order of running, with
  *   name (Gradle's), class, method, display, status (of gr_status_names), time_ms, tags (an array),
- *   message, exception (its class), trace, printed and is_assertion.
+ *   message, exception (its class), trace, printed, is_assertion, id (JUnit's), legacy (the name in
+ *   JUnit's XML), description, and unfinished (true if the step ended before the test did).
  * Only `name` and `status` are certain. When the run cannot be believed the array is empty, and
  * `outcome` says why. NULL means that the submission cannot be graded. */
 json_t *gr_junit_read_tests(const GrStep *step, const GrObservation *observation,
                             GrOutcome *outcome, GError **error);
+
+/* The words for how one of those tests ended, or NULL. */
+char *gr_junit_describe(const json_t *test);
 
 typedef struct {
     const char *name;

@@ -11,21 +11,12 @@ enum {
     MAX_FINDINGS_SHOWN = 50,
 };
 
-static GrStatus status_of(const json_t *test)
-{
-    for (GrStatus status = 0; gr_status_names[status]; status++) {
-        if (g_str_equal(gr_status_names[status], gr_java_text(test, "status")))
-            return status;
-    }
-    return GR_STATUS_FAIL;
-}
-
 /* The class of a failed assertion tells a beginner nothing that its message does not. */
-static char *describe(const json_t *test)
+char *gr_junit_describe(const json_t *test)
 {
     const char *message = gr_java_text(test, "message"), *printed = gr_java_text(test, "printed");
     bool is_plain = *message && (json_is_true(json_object_get(test, "is_assertion")) ||
-                                 status_of(test) == GR_STATUS_SKIPPED);
+                                 gr_record_status(test) == GR_STATUS_SKIPPED);
     const char *exception = is_plain ? "" : gr_java_text(test, "exception");
     g_autofree char *text =
         g_strconcat(exception, *exception && *message ? ": " : "", message, "\n",
@@ -42,8 +33,9 @@ bool gr_junit_read_cases(const GrStep *step, const GrObservation *observation, G
     size_t i = 0;
     json_t *test = NULL;
     json_array_foreach (tests, i, test) {
-        GrCase *item = gr_outcome_add_case(outcome, gr_java_text(test, "name"), status_of(test));
-        item->output = describe(test);
+        GrCase *item =
+            gr_outcome_add_case(outcome, gr_java_text(test, "name"), gr_record_status(test));
+        item->output = gr_junit_describe(test);
         item->time_ms = json_integer_value(json_object_get(test, "time_ms"));
     }
     gr_outcome_count_cases(outcome);

@@ -30,25 +30,6 @@ typedef struct {
     json_t *last_stop; /* NULL, or why the last JVM ended early */
 } Log;
 
-const char *gr_java_text(const json_t *record, const char *key)
-{
-    const char *text = json_string_value(json_object_get(record, key));
-    return text ? text : "";
-}
-
-json_t *gr_java_read_lines(GBytes *text)
-{
-    json_t *records = json_array();
-    GrSlice rest = gr_slice_of(text), line;
-    while (gr_slice_take_line(&rest, &line)) {
-        json_t *record = json_loadb(line.data, line.size, 0, NULL);
-        if (json_is_object(record))
-            json_array_append(records, record);
-        json_decref(record);
-    }
-    return records;
-}
-
 json_t *gr_java_read_channel(GBytes *report)
 {
     GrSlice rest = gr_slice_of(report), first = {"", 0};
@@ -153,6 +134,12 @@ static void apply(Log *log, json_t *record)
     }
 }
 
+static json_t *unfinished(json_t *take_result)
+{
+    json_object_set_new(take_result, "unfinished", json_true());
+    return take_result;
+}
+
 static void replay(Log *log, const GrRun *run)
 {
     json_auto_t *records = gr_java_read_channel(run->report);
@@ -161,9 +148,11 @@ static void replay(Log *log, const GrRun *run)
     json_array_foreach (records, i, record)
         apply(log, record);
     if (gr_run_met_limit(run) && !log->is_done)
-        stop(log, failure(gr_status_names[gr_limit_status(run)],
-                          gr_limit_describe("The tests", run, &log->step->limits, false)));
-    json_auto_t *unrun = failure("fail", g_strdup("Not run, as the tests ended early."));
+        stop(log,
+             unfinished(failure(gr_status_names[gr_limit_status(run)],
+                                gr_limit_describe("The tests", run, &log->step->limits, false))));
+    json_auto_t *unrun =
+        unfinished(failure("fail", g_strdup("Not run, as the tests ended early.")));
     settle(log, "", unrun);
     log->at = NULL;
 }

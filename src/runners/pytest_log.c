@@ -2,6 +2,7 @@
 
 #include "base/config.h"
 #include "base/list.h"
+#include "runners/records.h"
 
 #include <string.h>
 
@@ -33,6 +34,7 @@ static GrPytestSession *new_session(bool is_counted)
     session->failures = g_ptr_array_new_with_free_func(free_problem);
     session->load_errors = g_ptr_array_new_with_free_func(free_problem);
     session->remarks = g_ptr_array_new_with_free_func(free_remark);
+    session->details = json_object();
     return session;
 }
 
@@ -46,6 +48,7 @@ static void free_session(void *data)
     g_ptr_array_unref(session->failures);
     g_ptr_array_unref(session->load_errors);
     g_ptr_array_unref(session->remarks);
+    json_decref(session->details);
     g_free(session);
 }
 
@@ -54,18 +57,12 @@ void gr_pytest_log_clear(GrPytestLog *log)
     g_clear_pointer(&log->sessions, g_ptr_array_unref);
 }
 
-static const char *text_of(const json_t *record, const char *key)
-{
-    const char *text = json_string_value(json_object_get(record, key));
-    return text ? text : "";
-}
-
 static GrPytestProblem *new_problem(const json_t *record)
 {
     GrPytestProblem *problem = g_new(GrPytestProblem, 1);
-    problem->name = g_strdup(text_of(record, "name"));
-    problem->outcome = g_strdup(text_of(record, "outcome"));
-    problem->message = g_strdup(text_of(record, "message"));
+    problem->name = g_strdup(gr_record_text(record, "name"));
+    problem->outcome = g_strdup(gr_record_text(record, "outcome"));
+    problem->message = g_strdup(gr_record_text(record, "message"));
     return problem;
 }
 
@@ -74,15 +71,15 @@ static GrPytestProblem *new_problem(const json_t *record)
 static const char *read_case(GrPytestSession *session, const json_t *record)
 {
     g_free(session->last_case);
-    session->last_case = g_strdup(text_of(record, "name"));
+    session->last_case = g_strdup(gr_record_text(record, "name"));
     g_hash_table_add(session->started, g_strdup(session->last_case));
     return NULL;
 }
 
 static const char *read_failure(GrPytestSession *session, const json_t *record)
 {
-    g_hash_table_add(session->started, g_strdup(text_of(record, "name")));
-    if (g_hash_table_add(session->failed, g_strdup(text_of(record, "name"))))
+    g_hash_table_add(session->started, g_strdup(gr_record_text(record, "name")));
+    if (g_hash_table_add(session->failed, g_strdup(gr_record_text(record, "name"))))
         g_ptr_array_add(session->failures, new_problem(record));
     return NULL;
 }
@@ -96,16 +93,28 @@ static const char *read_load_error(GrPytestSession *session, const json_t *recor
 static const char *read_remark(GrPytestSession *session, const json_t *record)
 {
     GrPytestRemark *remark = g_new(GrPytestRemark, 1);
-    remark->kind = g_strdup(text_of(record, "kind"));
-    remark->subject = g_strdup(text_of(record, "subject"));
+    remark->kind = g_strdup(gr_record_text(record, "kind"));
+    remark->subject = g_strdup(gr_record_text(record, "subject"));
     g_ptr_array_add(session->remarks, remark);
+    return NULL;
+}
+
+/* A case is announced with its file, and later records add to that. */
+static const char *read_detail(GrPytestSession *session, const json_t *record)
+{
+    json_auto_t *copy = json_deep_copy(record);
+    json_t *known = json_object_get(session->details, gr_record_text(record, "id"));
+    if (known)
+        json_object_update_missing(known, copy);
+    else if (json_object_get(record, "file"))
+        json_object_set(session->details, gr_record_text(record, "id"), copy);
     return NULL;
 }
 
 static const char *read_stop(GrPytestSession *session, const json_t *record)
 {
     if (!session->stopped_by)
-        session->stopped_by = g_strdup(text_of(record, "cause"));
+        session->stopped_by = g_strdup(gr_record_text(record, "cause"));
     return NULL;
 }
 
@@ -133,6 +142,7 @@ static const struct {
     {"failure", read_failure, false},
     {"load-error", read_load_error, false},
     {"remark", read_remark, false},
+    {"detail", read_detail, false},
     {"stop", read_stop, false},
     {"completion", read_completion, false},
     {"exit", read_exit, true},
@@ -149,14 +159,14 @@ static const char *open_session(GrPytestLog *log, GHashTable *by_nonce, const js
     }
     GrPytestSession *session = new_session(is_counted);
     g_ptr_array_add(log->sessions, session);
-    g_hash_table_insert(by_nonce, g_strdup(text_of(record, "nonce")), session);
+    g_hash_table_insert(by_nonce, g_strdup(gr_record_text(record, "nonce")), session);
     return NULL;
 }
 
 static const char *read_record(GrPytestLog *log, GHashTable *by_nonce, const json_t *record)
 {
-    const char *event = text_of(record, "event");
-    GrPytestSession *session = g_hash_table_lookup(by_nonce, text_of(record, "nonce"));
+    const char *event = gr_record_text(record, "event");
+    GrPytestSession *session = g_hash_table_lookup(by_nonce, gr_record_text(record, "nonce"));
     if (!session)
         return g_str_equal(event, "open") ? open_session(log, by_nonce, record) : FOREIGN_RECORD;
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {

@@ -1,6 +1,7 @@
 /* The records that harness/python/gradus_pytest sends over the private channel. */
 #pragma once
 #include <glib.h>
+#include <jansson.h>
 #include <stdbool.h>
 
 /* A case that did not pass, or a file that could not be collected. */
@@ -25,6 +26,7 @@ typedef struct {
     GHashTable *failed;                /* those of them that did not pass */
     GPtrArray *failures, *load_errors; /* GrPytestProblem, in the order they happened */
     GPtrArray *remarks;                /* GrPytestRemark */
+    json_t *details;                   /* by id, in order: what details.py said of each case */
 } GrPytestSession;
 
 typedef struct {

@@ -26,5 +26,10 @@ tests:
 
   # Each .in file is a test, and the .out file beside it is the answer.
   - cases: tests/*.in
-    points: 6
+    points: 4
     needs: [Adds two numbers]
+
+  # The points are shared among the file's test methods.
+  - name: The total method
+    junit: tests/SumTest.java
+    points: 2

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import atexit
+import os
 from collections.abc import Generator, Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from _pytest.config import ConftestImportFailure
 
 from gradus_pytest import canary, json_report, remarks
 from gradus_pytest.channel import Channel
+from gradus_pytest.details import Details
 
 MAX_MESSAGE = 2000
 MAX_MESSAGES = 50
@@ -160,4 +162,7 @@ class Reporter:
 
 def pytest_addoption(pluginmanager: pytest.PytestPluginManager) -> None:
     """The earliest hook: pytest calls it as it registers this module."""
-    pluginmanager.register(Reporter(pluginmanager.get_plugin("pytestconfig")))
+    reporter = Reporter(pluginmanager.get_plugin("pytestconfig"))
+    pluginmanager.register(reporter)
+    if plan := os.environ.pop("GRADUS_PLAN", None):
+        pluginmanager.register(Details(reporter.channel, describe, plan))

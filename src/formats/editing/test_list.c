@@ -138,7 +138,8 @@ json_t *gr_test_list_tests(const GrTestList *list)
 
 static char *name_of(const GrTestList *list, json_t *test, size_t index)
 {
-    static const char *const keys[] = {"name", "cases", "pytest", "match", "go_test", "junit"};
+    static const char *const keys[] = {"name",    "cases", "pytest",  "match",
+                                       "go_test", "junit", "unittest"};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         char *name = g_strdup(json_string_value(json_object_get(test, keys[i])));
         if (name)

@@ -5,6 +5,9 @@
 
 static const GrMarkusTester *const testers[] = {
     &gr_markus_custom_tester,
+    &gr_markus_py_tester,
+    &gr_markus_pam_tester,
+    &gr_markus_java_tester,
 };
 
 const GrMarkusTester *gr_markus_tester_find(const char *name, bool is_2018, GError **error)

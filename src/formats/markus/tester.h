@@ -79,3 +79,4 @@ json_t *gr_markus_file_points(const GrMarkusGroup *group, const char *file);
 double gr_markus_points(const json_t *file_points, const char *test, const char *class_name);
 
 extern const GrMarkusTester gr_markus_custom_tester;
+extern const GrMarkusTester gr_markus_py_tester, gr_markus_pam_tester, gr_markus_java_tester;

@@ -218,8 +218,10 @@ static GrAssignment *read_config(GrSourceFolder *source, const char *file, const
     };
     reader.phase->steps_are_independent = true;
     bool ok = read_root(&reader, root, error);
-    if (ok)
+    if (ok) {
         gr_native_check_go_module(&reader);
+        gr_native_finish_unittest(&reader);
+    }
     g_strfreev(reader.environment);
     return ok ? g_steal_pointer(&assignment) : NULL;
 }

@@ -11,8 +11,7 @@
 static const char *const student_configs[] = {"conftest.py", "pytest.ini",   ".pytest.ini",
                                               "pytest.toml", ".pytest.toml", NULL};
 
-/* "stats,shapes" for `submit: [stats.py, shapes/circle.py]`. */
-static char *own_modules(GStrv submit)
+char *gr_native_own_modules(GStrv submit)
 {
     g_autoptr(GString) modules = g_string_new(NULL);
     for (char **path = submit; path && *path; path++) {
@@ -68,7 +67,7 @@ bool gr_native_read_pytest(GrNativeReader *reader, const GrNativeTest *test, GrS
     if (!files[0])
         return gr_node_fail(node, error, "must name at least one test file");
 
-    g_autofree char *modules = own_modules(reader->phase->recipe.require);
+    g_autofree char *modules = gr_native_own_modules(reader->phase->recipe.require);
     step->environment = g_environ_setenv(step->environment, "GRADUS_OWN_MODULES", modules, false);
     step->runner = GR_RUNNER_PYTEST;
     step->remove = g_strdupv((GStrv)student_configs);

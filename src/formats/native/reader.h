@@ -46,6 +46,14 @@ char *gr_native_read_checker(GrNativeReader *reader, const GrNode *node, GError 
 bool gr_native_read_pytest(GrNativeReader *reader, const GrNativeTest *test, GrStep *step,
                            GError **error);
 
+/* pytest_step.c: "stats,shapes" for `submit: [stats.py, shapes/circle.py]`. */
+char *gr_native_own_modules(GStrv submit);
+
+/* unittest_step.c: notes the test's files in `step`, which is made whole once the layout is. */
+bool gr_native_read_unittest(GrNativeReader *reader, const GrNativeTest *test, GrStep *step,
+                             GError **error);
+void gr_native_finish_unittest(const GrNativeReader *reader);
+
 /* go_step.c: gives the test its steps. `files` is NULL, or the test's own. */
 bool gr_native_add_go_tests(GrNativeReader *reader, GrNativeTest *test, GrTree *files,
                             GError **error);

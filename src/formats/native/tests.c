@@ -15,7 +15,7 @@ static const char *const test_keys[] = {
     "checker",  "stderr",  "creates",     "exit",    "points",     "needs",   "hint",
     "show",     "limits",  "cases",       "pytest",  "visibility", "scoring", "repeat",
     "parallel", "go_test", "match",       "folder",  "race",       "part",    "good",
-    "faulty",   "as",      "breakpoints", "junit",   NULL,
+    "faulty",   "as",      "breakpoints", "junit",   "unittest",   NULL,
 };
 
 static void test_free(void *data)
@@ -100,6 +100,8 @@ static GrStep *add_step(GrNativeReader *reader, GrNativeTest *test, const char *
     bool ok =
         gr_native_set_up_step(reader, test, step, files, error) &&
         (!gr_fields_has(fields, "pytest") || gr_native_read_pytest(reader, test, step, error)) &&
+        (!gr_fields_has(fields, "unittest") ||
+         gr_native_read_unittest(reader, test, step, error)) &&
         read_args(gr_fields_get(fields, "args"), step, error);
     return ok ? step : NULL;
 }
@@ -116,7 +118,7 @@ static bool add_single(GrNativeReader *reader, GrNativeTest *test, GrTree *files
     if (step && grades_tests(&test->fields) &&
         !gr_native_read_implementations(reader, test, step, error))
         return false;
-    return step && (step->runner == GR_RUNNER_PYTEST ||
+    return step && (step->runner != GR_RUNNER_COMMAND ||
                     gr_native_read_checks(reader, test, NULL, step, error));
 }
 
@@ -217,7 +219,8 @@ static bool add_units(GrNativeReader *reader, const GrNativeTest *test, GError *
 /* A test without a name goes by the files that it runs, or else by its place. */
 static bool read_name(GrNativeTest *test, size_t index, GError **error)
 {
-    static const char *const naming_keys[] = {"cases", "pytest", "match", "go_test", "junit", NULL};
+    static const char *const naming_keys[] = {"cases", "pytest",   "match", "go_test",
+                                              "junit", "unittest", NULL};
     const GrNode *own = test->fields.own;
     const char *name = NULL;
     if (!gr_fields_words(gr_node_get(own, "name"), &name, error))
@@ -253,7 +256,7 @@ static bool read_files(GrNativeReader *reader, const GrNativeTest *test, GrTree 
 {
     const GrFields *fields = &test->fields;
     if (!gr_fields_has(fields, "files") && !gr_fields_has(fields, "pytest") &&
-        !gr_fields_has(fields, "junit"))
+        !gr_fields_has(fields, "junit") && !gr_fields_has(fields, "unittest"))
         return true;
     *files = gr_tree_new();
     GrLayoutTarget shared = {.tree = *files, .test = fields->own};
@@ -269,10 +272,11 @@ static bool add_steps(GrNativeReader *reader, GrNativeTest *test, GrTree *files,
     if (gr_fields_has(fields, "go_test"))
         return gr_native_add_go_tests(reader, test, files, error);
     bool is_junit = gr_fields_has(fields, "junit");
-    if (!gr_fields_has(fields, "run") && !gr_fields_has(fields, "pytest") && !is_junit)
+    if (!gr_fields_has(fields, "run") && !gr_fields_has(fields, "pytest") &&
+        !gr_fields_has(fields, "unittest") && !is_junit)
         return gr_node_fail(
             fields->own, error,
-            "needs 'run' (a command) or 'pytest' (a file) or 'go_test' (a file) or 'junit' (a file)");
+            "needs 'run' (a command) or 'pytest' (a file) or 'go_test' (a file) or 'junit' (a file) or 'unittest' (a file)");
     for (const char *const *key = go_keys; *key; key++) {
         if (gr_fields_owns(fields, *key))
             return gr_node_fail(gr_node_get(fields->own, *key), error, "works only with 'go_test'");

@@ -1,12 +1,15 @@
 import java.util.Scanner;
 
 public class Sum {
-    public static void main(String[] args) {
-        Scanner input = new Scanner(System.in);
+    static long total(Scanner input) {
         long total = 0;
         while (input.hasNextLong()) {
             total += input.nextLong();
         }
-        System.out.println(total);
+        return total;
+    }
+
+    public static void main(String[] args) {
+        System.out.println(total(new Scanner(System.in)));
     }
 }

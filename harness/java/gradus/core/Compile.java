@@ -7,8 +7,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaFileObject;
@@ -42,6 +45,9 @@ public final class Compile {
                 Files.delete(file);
             }
         }
+        if (!options.all("search").isEmpty()) {
+            return compileTogether(tests, testFiles) && checkImports(tests);
+        }
         if (!compile(read(mainFiles, false), "main") || !checkImports(tests)) {
             return false;
         }
@@ -53,6 +59,28 @@ public final class Compile {
         copyResources("resources", "main");
         copyResources("test-resources", "test");
         return true;
+    }
+
+    /** Compiles the tests, the wanted sources, and what those need. junit.sh reads the file `class-path`. */
+    private boolean compileTogether(List<Source> tests, Set<Path> testFiles) throws IOException {
+        List<Path> wanted = Search.expand(options.all("want"));
+        List<Path> places = Search.expand(options.all("search"));
+        wanted.stream().filter(Files::isDirectory).forEach(places::add);
+        Set<Path> files = wanted.stream().map(Path::normalize)
+                .filter(file -> file.toString().endsWith(".java") && Files.isRegularFile(file))
+                .filter(file -> !testFiles.contains(file)).collect(Collectors.toCollection(TreeSet::new));
+        List<Source> sources = new ArrayList<>(tests);
+        sources.addAll(read(files, false));
+        empty("test");
+        List<String> flags = flags(empty("main"));
+        Files.writeString(output.resolve("class-path"), join(places.stream()));
+        flags.addAll(List.of("-cp", System.getProperty("java.class.path") + ":" + join(places.stream()),
+                "-sourcepath", join(places.stream().filter(Files::isDirectory)), "-implicit:class", "-Xprefer:source"));
+        return call(new Search(output, tests, Charset.forName(options.get("encoding", "UTF-8"))), flags, sources);
+    }
+
+    private static String join(Stream<Path> paths) {
+        return paths.map(Path::toString).collect(Collectors.joining(":"));
     }
 
     private List<Source> read(Set<Path> files, boolean areHidden) throws IOException {
@@ -81,14 +109,22 @@ public final class Compile {
         return flags;
     }
 
-    private boolean compile(List<Source> sources, String name) throws IOException {
+    private Path empty(String name) throws IOException {
         Path folder = Files.createDirectories(output.resolve(name));
         for (Path stale : Options.filesIn(folder)) {
             Files.delete(stale);
         }
+        return folder;
+    }
+
+    private boolean compile(List<Source> sources, String name) throws IOException {
+        return call(null, flags(empty(name)), sources);
+    }
+
+    private static boolean call(Search search, List<String> flags, List<Source> sources) {
         DiagnosticCollector<JavaFileObject> remarks = new DiagnosticCollector<>();
         boolean isCompiled = sources.isEmpty() || ToolProvider.getSystemJavaCompiler()
-                .getTask(null, null, remarks, flags(folder), null, sources).call();
+                .getTask(null, search, remarks, flags, null, sources).call();
         for (Diagnostic<?> remark : remarks.getDiagnostics()) {
             if (remark.getKind() != Diagnostic.Kind.NOTE) {
                 System.err.println(Source.describe(remark));

@@ -1,5 +1,6 @@
 package gradus.core;
 
+import java.lang.annotation.Annotation;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.junit.platform.engine.TestSource;
@@ -32,7 +33,24 @@ public final class Names {
         return new Json().put("name", of(plan, test, display)).put("display", display)
                 .put("class", owner == null ? null : className(owner))
                 .put("method", source instanceof MethodSource ? ((MethodSource) source).getMethodName() : null)
+                .put("legacy", test.getLegacyReportingName()).put("description", description(source))
                 .put("tags", test.getTags().stream().map(TestTag::getName).collect(Collectors.toList()));
+    }
+
+    /** The text of an annotation such as @Description(description = "..."), from whichever library. */
+    private static String description(TestSource source) {
+        try {
+            if (source instanceof MethodSource) {
+                for (Annotation note : ((MethodSource) source).getJavaMethod().getAnnotations()) {
+                    if (note.annotationType().getSimpleName().equals("Description")) {
+                        return String.valueOf(note.annotationType().getMethod("description").invoke(note));
+                    }
+                }
+            }
+            return null;
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
+            return null;
+        }
     }
 
     private static String className(TestIdentifier owner) {

@@ -137,6 +137,8 @@ static void serve(GrBox *box, GrWire *request, GrWire *reply)
         return start(box, request, reply);
     case GR_WIRE_PUT:
         return gr_store_put(&box->store, request);
+    case GR_WIRE_LOCK:
+        return gr_store_lock(&box->store, request);
     case GR_WIRE_REMOVE:
         return gr_store_remove(&box->store, request);
     case GR_WIRE_OPEN:

@@ -199,6 +199,23 @@ void gr_store_put(GrStore *store, GrWire *request)
     gr_store_end_change(store);
 }
 
+/* A mount point cannot be renamed or removed, and a read-only one cannot be written. */
+void gr_store_lock(const GrStore *store, GrWire *request)
+{
+    int64_t count = store->is_confined ? gr_wire_get_number(request) : 0;
+    for (; count > 0 && !request->is_broken; count--) {
+        char path[PATH_MAX];
+        (void)snprintf(path, sizeof path, GR_WORK "/%s", gr_wire_get_bytes(request, NULL));
+        struct stat status;
+        gr_must(lstat(path, &status), "find %s", path);
+        if (!S_ISLNK(status.st_mode))
+            gr_must(mount(path, path, NULL, MS_BIND, NULL), "mount %s", path);
+        unsigned long flags = MS_REMOUNT | MS_BIND | MS_RDONLY | MS_NOSUID | MS_NODEV;
+        if (S_ISREG(status.st_mode))
+            gr_must(mount(NULL, path, NULL, flags, NULL), "protect %s", path);
+    }
+}
+
 void gr_store_remove(GrStore *store, GrWire *request)
 {
     gr_store_begin_change(store);

@@ -46,6 +46,7 @@ void gr_store_borrow(GrStore *store, const char *folder);
 void gr_store_make_parents(const char *path);
 
 void gr_store_put(GrStore *store, GrWire *request);
+void gr_store_lock(const GrStore *store, GrWire *request);
 void gr_store_remove(GrStore *store, GrWire *request);
 void gr_store_open(const GrStore *store, GrWire *request, GrWire *reply);
 

@@ -31,6 +31,7 @@ typedef enum {
     GR_WIRE_START,
     /* descriptor of the content; folder, list of (mode, path, offset, size, mtime in seconds) */
     GR_WIRE_PUT,
+    GR_WIRE_LOCK,   /* list of paths in the workspace, each folder before what it holds */
     GR_WIRE_REMOVE, /* path */
     GR_WIRE_OPEN,   /* path -> errno, file type; a descriptor if it is a file or folder */
     /* flags (GrWireRun), number of copies, command, list of variables, input, then the limits:

@@ -57,6 +57,7 @@ static GrAssignment *read_assignment(const GrGradeFlags *flags, GError **error)
                              .slug = flags->slug,
                              .dialect = flags->dialect,
                              .is_sealed = flags->sealed,
+                             .is_student_run = flags->student_run,
                              .foreign_paths = (const char *const *)foreign};
     GrAssignment *assignment = gr_assignment_read(&request, error);
     if (assignment) {

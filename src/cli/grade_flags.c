@@ -81,6 +81,7 @@ static GStrv read_flags(GrGradeFlags *flags, Typed *typed, GStrv arguments, GErr
         SWITCH("allow-network", 0, &overrides->allows_network, "Let the tests use the network"),
         SWITCH("allow-32-bit", 0, &overrides->allows_32_bit, "Let the tests run 32-bit programs"),
         SWITCH("sealed", 0, &flags->sealed, "Keep a graderutils submission apart from its tests"),
+        SWITCH("student-run", 0, &flags->student_run, "Run the MarkUs groups meant for students"),
         SWITCH("no-cache", 0, &typed->no_cache, "Use no stored result"),
         SWITCH("no-cgroups", 0, &flags->no_cgroups, "Hold limits by polling, not with cgroups"),
         SWITCH("no-sandbox", 0, &flags->no_sandbox, "Run students' code with your own rights"),

@@ -255,7 +255,8 @@ static bool run_phase(Progress *progress, const GrPhase *phase, GError **error)
                                          attempt->patience, &spec, error)))
         return false;
     g_autoptr(GrSandbox) sandbox = gr_sandbox_start(attempt->request->host, &spec, error);
-    if (!sandbox)
+    if (!sandbox ||
+        (phase->recipe.locks_overlay && !gr_sandbox_lock(sandbox, phase->recipe.overlay, error)))
         return false;
     progress->aside->limits_by = gr_sandbox_limits_by(sandbox);
     GrSession session = {assignment, attempt->submission,    phase,    workspace,
@@ -293,7 +294,7 @@ GrResult *gr_attempt_run(const GrAttempt *attempt, GError **error)
     GrResult *result = gr_score(assignment, attempt->submission, outcomes);
     result->submission_hash = g_steal_pointer(&aside->submission_hash);
     result->limits_by = aside->limits_by;
-    result->incomplete = aside->incomplete;
+    result->incomplete |= aside->incomplete;
     gr_feedback_merge(&result->feedback, &aside->feedback);
     gr_notices_extend(result->notices, aside->notices);
     GR_EACH (const GrArtifact, artifact, aside->artifacts)

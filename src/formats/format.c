@@ -7,6 +7,7 @@
 #include "formats/go_autograder/go_autograder.h"
 #include "formats/graderutils/graderutils.h"
 #include "formats/gradescope/gradescope.h"
+#include "formats/markus/markus.h"
 #include "formats/native/native.h"
 #include "formats/pawtograder/pawtograder.h"
 
@@ -15,7 +16,7 @@
 /* The first that recognises a path reads it. */
 static const GrFormat *const formats[] = {
     &gr_native_format, &gr_pawtograder_format, &gr_go_autograder_format, &gr_classroom50_format,
-    &gr_github_format, &gr_gradescope_format,  &gr_graderutils_format,
+    &gr_github_format, &gr_gradescope_format,  &gr_graderutils_format,   &gr_markus_format,
 };
 
 static const GrFormat *find_by_name(const char *name, GError **error)
@@ -65,6 +66,13 @@ const GrFormat *gr_format_find(const GrReadRequest *request, GError **error)
         gr_fail(error, GR_ERROR_USAGE,
                 "--sealed is for graderutils exercises, and %s is in the %s format. Leave it out; "
                 "each result's trust says how it was judged",
+                request->path, format->name);
+        return NULL;
+    }
+    if (format && request->is_student_run && !format->has_student_runs) {
+        gr_fail(error, GR_ERROR_USAGE,
+                "--student-run is for MarkUs assignments, and %s is in the %s format. Leave it "
+                "out; --student-view shows what students see",
                 request->path, format->name);
         return NULL;
     }

@@ -84,7 +84,8 @@ GrResult *gr_result_copy(const GrResult *result)
     GR_EACH (const GrAdjustment, adjustment, result->adjustments)
         gr_result_adjust(copy, adjustment->reason, adjustment->points);
     GR_EACH (const GrArtifact, artifact, result->artifacts)
-        gr_result_add_artifact(copy, artifact->name, artifact->content);
+        gr_result_add_artifact(copy, artifact->name, artifact->content)->staff_only =
+            artifact->staff_only;
     gr_people_extend(copy->members, result->members);
     gr_notices_extend(copy->notices, result->notices);
     gr_annotations_extend(copy->annotations, result->annotations);
@@ -155,8 +156,9 @@ void gr_result_adjust(GrResult *result, const char *reason, double points)
     result->score += points;
 }
 
-void gr_result_add_artifact(GrResult *result, const char *name, GBytes *content)
+GrArtifact *gr_result_add_artifact(GrResult *result, const char *name, GBytes *content)
 {
     GrArtifact artifact = {g_strdup(name), g_bytes_ref(content)};
     g_ptr_array_add(result->artifacts, g_memdup2(&artifact, sizeof artifact));
+    return result->artifacts->pdata[result->artifacts->len - 1];
 }

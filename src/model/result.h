@@ -65,6 +65,7 @@ typedef struct {
 typedef struct {
     char *name; /* a base name */
     GBytes *content;
+    bool staff_only;
 } GrArtifact;
 
 typedef struct {
@@ -81,7 +82,7 @@ typedef struct {
     GPtrArray *annotations;  /* GrAnnotation */
     GrFeedback feedback;     /* about the whole submission, such as a failed build */
     GrTrust trust;           /* the weakest of the steps */
-    bool incomplete;         /* the assignment's overall time ran out before the last step */
+    bool incomplete;         /* some tests did not run or report, as when time ran out */
     guint hidden_rows;       /* left out of a student's view, and of its totals */
     bool withholds_total;    /* as in the assignment */
     const char *limits_by;   /* static: "cgroup", "polling", "no sandbox", or NULL if nothing ran */
@@ -116,4 +117,4 @@ bool gr_result_has_total(const GrResult *result);
 double gr_result_share_earned(const GrResult *result);
 /* Records the adjustment and applies it to the score. */
 void gr_result_adjust(GrResult *result, const char *reason, double points);
-void gr_result_add_artifact(GrResult *result, const char *name, GBytes *content);
+GrArtifact *gr_result_add_artifact(GrResult *result, const char *name, GBytes *content);

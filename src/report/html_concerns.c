@@ -144,7 +144,7 @@ void gr_concerns_add_result(GrConcerns *concerns, const GrResult *result, json_t
             add(concerns, STAFF_NOTICE, notice->text, person);
     }
     if (result->incomplete)
-        add(concerns, STAFF_NOTICE, "The assignment's overall time ran out.", person);
+        add(concerns, STAFF_NOTICE, "Some tests did not run or did not finish.", person);
     add_packaging(concerns, result, person);
     add_lateness(concerns, result, person);
 }

@@ -9,7 +9,7 @@ static const GrWriter *const writers[] = {
     &gr_text_writer,           &gr_json_writer,        &gr_csv_writer,         &gr_markdown_writer,
     &gr_junit_writer,          &gr_classroom50_writer, &gr_release_writer,     &gr_html_writer,
     &gr_gradescope_writer,     &gr_pawtograder_writer, &gr_graderutils_writer, &gr_aplus_writer,
-    &gr_aplus_document_writer,
+    &gr_aplus_document_writer, &gr_markus_xml_writer,  &gr_markus_json_writer,
 };
 
 const GrWriter *gr_writer_find(const char *name, GError **error)

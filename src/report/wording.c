@@ -146,7 +146,7 @@ GPtrArray *gr_say_remarks(const GrResult *result)
         add_remark(remarks, "Notice%s: %s", notice->staff_only ? " (staff only)" : "",
                    notice->text);
     if (result->incomplete)
-        add_remark(remarks, "Incomplete: the assignment's overall time ran out");
+        add_remark(remarks, "Incomplete: some tests did not run or did not finish");
     if (result->hidden_rows > 0)
         add_remark(remarks, "Hidden: %u more test%s, %s", result->hidden_rows,
                    gr_text_plural(result->hidden_rows),

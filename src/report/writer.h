@@ -36,5 +36,6 @@ GrPageKind gr_writer_page(const GrWriter *writer, bool is_student_view);
 
 extern const GrWriter gr_graderutils_writer, gr_aplus_writer, gr_aplus_document_writer;
 extern const GrWriter gr_gradescope_writer, gr_pawtograder_writer;
+extern const GrWriter gr_markus_xml_writer, gr_markus_json_writer;
 extern const GrWriter gr_text_writer, gr_json_writer, gr_csv_writer, gr_markdown_writer,
     gr_junit_writer, gr_classroom50_writer, gr_release_writer, gr_html_writer, gr_html_class_writer;

@@ -63,6 +63,8 @@ static void judge_failed_setup(const GrStep *step, const GrRun *setup, GrOutcome
 static bool judge_run(const GrJudgeInput *input, GrOutcome *outcome, GError **error)
 {
     const GrRun *run = input->observation->run;
+    if (gr_run_met_limit(run) && input->step->report_decides)
+        outcome->limit_met = gr_limit_describe("The run", run, &input->step->limits, false);
     if (!gr_run_met_limit(run) || input->step->report_decides)
         return gr_runner_for(input->step)->judge(input, outcome, error);
 

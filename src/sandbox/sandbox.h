@@ -67,6 +67,9 @@ GPtrArray *gr_sandbox_run_copies(GrSandbox *sandbox, const GrCommand *command, g
 
 /* Lays `tree` over the workspace, replacing whatever stands in its way. */
 bool gr_sandbox_put(GrSandbox *sandbox, const GrTree *tree, GError **error);
+/* From now on nothing can change, move or remove these files and folders of the workspace, though
+ * the folders still take new files. Not with gr_sandbox_save. With no sandbox it does nothing. */
+bool gr_sandbox_lock(GrSandbox *sandbox, const GrTree *tree, GError **error);
 /* Deletes a path of the workspace, if it is there. */
 bool gr_sandbox_remove(GrSandbox *sandbox, const char *path, GError **error);
 /* Reads a regular file, following no link. `path` is relative to the workspace, or absolute. */

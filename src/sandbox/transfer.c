@@ -64,6 +64,16 @@ bool gr_sandbox_put(GrSandbox *sandbox, const GrTree *tree, GError **error)
     return gr_sandbox_put_at(sandbox, GR_PATH_WORK, tree, error);
 }
 
+bool gr_sandbox_lock(GrSandbox *sandbox, const GrTree *tree, GError **error)
+{
+    g_autoptr(GPtrArray) entries = gr_tree_list(tree);
+    g_auto(GrWire) request = gr_wire_new(GR_WIRE_LOCK);
+    gr_wire_put_number(&request, entries->len);
+    GR_EACH (const GrEntry, entry, entries)
+        gr_wire_put_text(&request, entry->path);
+    return gr_link_call(&sandbox->link, &request, NULL, error);
+}
+
 static bool ask_about(GrSandbox *sandbox, GrWireType type, const char *path, GrWire *reply,
                       GError **error)
 {

@@ -62,6 +62,10 @@ GrResult *gr_student_view(const GrResult *result, GDateTime *now, bool published
         if (!is_visible(((GrAnnotation *)view->annotations->pdata[i])->visibility, moment))
             g_ptr_array_remove_index(view->annotations, i);
     }
+    for (guint i = view->artifacts->len; i-- > 0;) {
+        if (((GrArtifact *)view->artifacts->pdata[i])->staff_only)
+            g_ptr_array_remove_index(view->artifacts, i);
+    }
     if (view->error_is_private) {
         g_free(view->error);
         view->error = g_strdup("one of the tests could not do its job; please tell your teacher");

@@ -215,7 +215,7 @@ static void add_remarks(json_t *feedback, const GrResult *result)
     GR_EACH (const GrNotice, notice, result->notices)
         warn(feedback, "%s%s", notice->staff_only ? "Staff only: " : "", notice->text);
     if (result->incomplete)
-        warn(feedback, "The assignment's overall time ran out.");
+        warn(feedback, "Some tests did not run or did not finish.");
     if (result->hidden_rows > 0)
         warn(feedback, "Hidden, and not counted here: %u more test%s.", result->hidden_rows,
              gr_text_plural(result->hidden_rows));

@@ -91,9 +91,9 @@ static GMatchInfo *search(const char *pattern, const char *text)
     return match;
 }
 
-char *gr_scripts_interpreter(const GrTree *source)
+char *gr_scripts_interpreter(const GrTree *source, const char *path)
 {
-    g_autofree char *text = text_of(gr_tree_find(source, GR_GRADESCOPE_SCRIPT));
+    g_autofree char *text = text_of(gr_tree_find(source, path));
     g_autoptr(GMatchInfo) match =
         search("^#![ \\t]*(?:\\S*/env +(?:-\\w+ +|\\w+=\\S* +)*)?([!-~]+)", text);
     return g_match_info_matches(match) ? g_match_info_fetch(match, 1) : NULL;

@@ -8,8 +8,8 @@
 /* Makes scripts and programs executable, and undoes a Windows editor's changes to scripts. */
 bool gr_scripts_make_runnable(GrTree *source, GError **error);
 
-/* The program that the #! line of run_autograder names, or NULL. */
-char *gr_scripts_interpreter(const GrTree *source);
+/* The program that the #! line of the file at `path` names, or NULL. */
+char *gr_scripts_interpreter(const GrTree *source, const char *path);
 
 /* The accounts that setup.sh adds and run_autograder does not. */
 GStrv gr_scripts_accounts(const GrTree *source);

@@ -17,6 +17,9 @@ typedef struct {
     GrPhase *phase;
 } GrMarkusSource;
 
+#define GR_MARKUS_HEAD_BYTES 5
+/* Whether a file whose first bytes are `head` has a #! line. */
+bool gr_markus_starts_script(const char *head);
 /* The paths of the executable files at the top that start with #!, in byte order. */
 GStrv gr_markus_find_scripts(const GrTree *files);
 

@@ -1,9 +1,10 @@
 /* What a tester's reader reports. */
 #include "base/text.h"
+#include "formats/markus/closing.h"
 #include "formats/markus/markus.h"
 #include "formats/markus/tester.h"
 
-static GrResult *report_of(GrOutcome *outcome)
+GrResult *gr_markus_report(GrOutcome *outcome)
 {
     if (!outcome->reported)
         outcome->reported = gr_result_new("", "");
@@ -13,7 +14,7 @@ static GrResult *report_of(GrOutcome *outcome)
 GrRow *gr_markus_add_test(GrOutcome *outcome, const char *name, const char *status, double earned,
                           double total, const char *output)
 {
-    GrResult *report = report_of(outcome);
+    GrResult *report = gr_markus_report(outcome);
     g_autofree char *valid_name = g_utf8_make_valid(name, -1);
     GrRow *row = gr_row_new(valid_name);
     row->status = g_str_equal(status, "pass")      ? GR_STATUS_PASS
@@ -44,7 +45,7 @@ GrRow *gr_markus_add_case(GrOutcome *outcome, const GrCase *item, const char *na
 
 void gr_markus_set_field(GrOutcome *outcome, const char *key, json_t *take_value)
 {
-    json_t *extra = report_of(outcome)->extra;
+    json_t *extra = gr_markus_report(outcome)->extra;
     if (!json_object_get(extra, GR_MARKUS_NAME))
         json_object_set_new(extra, GR_MARKUS_NAME, json_object());
     json_object_set_new(json_object_get(extra, GR_MARKUS_NAME), key, take_value);
@@ -52,5 +53,5 @@ void gr_markus_set_field(GrOutcome *outcome, const char *key, json_t *take_value
 
 void gr_markus_flag_incomplete(GrOutcome *outcome)
 {
-    report_of(outcome)->incomplete = true;
+    gr_markus_report(outcome)->incomplete = true;
 }

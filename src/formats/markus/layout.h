@@ -1,0 +1,23 @@
+/* Which form an assignment has, and where its files lie. */
+#pragma once
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum {
+    GR_MARKUS_SCRIPTS,
+    GR_MARKUS_SPECS,
+    GR_MARKUS_SETTINGS,
+} GrMarkusForm;
+
+typedef struct {
+    GrMarkusForm form;
+    char *root;         /* on disk; the next two are relative to it */
+    char *config;       /* NULL for scripts */
+    const char *folder; /* of the teacher's files; NULL for the root */
+    bool is_certain;    /* otherwise nothing there looks like MarkUs */
+} GrMarkusLayout;
+
+/* `path` is a folder, or a config file. */
+GrMarkusLayout gr_markus_layout(const char *path);
+void gr_markus_layout_clear(GrMarkusLayout *layout);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GrMarkusLayout, gr_markus_layout_clear)

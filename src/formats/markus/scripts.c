@@ -1,0 +1,51 @@
+/* The 2018 form in which each of the teacher's scripts is a group. */
+#include "base/error.h"
+#include "base/list.h"
+#include "formats/markus/forms.h"
+
+static bool is_script(const GrEntry *entry)
+{
+    if (entry->kind != GR_ENTRY_FILE || !entry->executable || strchr(entry->path, '/'))
+        return false;
+    g_autoptr(GBytes) head =
+        gr_spool_read(entry->spool, entry->offset, MIN(entry->size, GR_MARKUS_HEAD_BYTES), NULL);
+    return head && entry->size > 0 && gr_markus_starts_script(g_bytes_get_data(head, NULL));
+}
+
+bool gr_markus_starts_script(const char *head)
+{
+    return g_str_has_prefix(head, "#!") || g_str_has_prefix(head, "\ufeff#!");
+}
+
+GStrv gr_markus_find_scripts(const GrTree *files)
+{
+    g_autoptr(GStrvBuilder) scripts = g_strv_builder_new();
+    g_autoptr(GPtrArray) entries = gr_tree_list(files);
+    GR_EACH (const GrEntry, entry, entries) {
+        if (is_script(entry))
+            g_strv_builder_add(scripts, entry->path);
+    }
+    return g_strv_builder_end(scripts);
+}
+
+bool gr_markus_read_scripts(const GrMarkusSource *source, GError **error)
+{
+    g_auto(GStrv) scripts = gr_markus_find_scripts(source->files);
+    if (!*scripts)
+        return gr_fail(error, GR_ERROR_CONFIG,
+                       "%s has no test_settings.json, specs.json or test script. A script starts "
+                       "with #! and is executable (chmod +x)",
+                       source->folder);
+    for (char **script = scripts; *script; script++) {
+        GrMarkusGroup group = {.assignment = source->assignment,
+                               .phase = source->phase,
+                               .files = source->files,
+                               .name = *script,
+                               .is_2018 = true,
+                               .scripts = (const char *const[]){*script, NULL},
+                               .time_ms = GR_MARKUS_TIME_MS};
+        if (!gr_markus_add_group(&group, &gr_markus_custom_tester, error))
+            return false;
+    }
+    return true;
+}

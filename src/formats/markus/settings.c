@@ -1,0 +1,173 @@
+/* Today's settings: testers, each with its groups. */
+#include "base/error.h"
+#include "formats/installs.h"
+#include "formats/markus/forms.h"
+
+#include <math.h>
+
+enum {
+    MAX_TIMEOUT_S = 3600
+};
+
+enum {
+    SHOWN_TO_STAFF,
+    SHOWN_IN_STUDENT_RUNS,
+    SHOWN_TO_ALL
+};
+static const char *const audiences[] = {"instructors", "instructors_and_student_tests",
+                                        "instructors_and_students", NULL};
+
+static bool require_entries(const GrNode *list, GError **error)
+{
+    return gr_node_require(list, error) && gr_node_check_list(list, error) &&
+           (gr_node_length(list) > 0 || gr_node_fail(list, error, "must not be empty"));
+}
+
+static bool read_file_name(const GrMarkusSource *source, const GrNode *node, const char **path,
+                           GError **error)
+{
+    if (!gr_node_require(node, error) || !gr_node_text(node, path, error))
+        return false;
+    *path += g_str_has_prefix(*path, "./") ? 2 : 0;
+    const GrEntry *entry = gr_tree_find(source->files, *path);
+    return (entry && entry->kind == GR_ENTRY_FILE) ||
+           gr_node_fail(node, error, "there is no file '%s' in %s", *path, source->folder);
+}
+
+static GStrv read_scripts(const GrMarkusSource *source, const GrNode *list, GError **error)
+{
+    if (!require_entries(list, error))
+        return NULL;
+    g_autoptr(GStrvBuilder) scripts = g_strv_builder_new();
+    for (size_t i = 0; i < gr_node_length(list); i++) {
+        const GrNode *item = gr_node_at(list, i);
+        if (json_is_object(gr_node_json(item)))
+            item = gr_node_get(item, "script_file");
+        const char *path = NULL;
+        if (!read_file_name(source, item, &path, error))
+            return NULL;
+        g_strv_builder_add(scripts, path);
+    }
+    return g_strv_builder_end(scripts);
+}
+
+static bool declare_needs(const GrMarkusSource *source, const GrNode *env_data, GError **error)
+{
+    GrNeeds *needs = &source->assignment->needs;
+    const GrNode *list = gr_node_get(env_data, "pip_requirements");
+    const GrNode *file = gr_node_get(env_data, "pip_requirements_file");
+    const char *words = "", *path = "";
+    if (!gr_node_text(list, &words, error) || !gr_node_text(file, &path, error) ||
+        (*path && !read_file_name(source, file, &path, error)))
+        return false;
+    if (*path)
+        gr_installs_add(&needs->pip_files, path);
+    g_auto(GStrv) requirements = g_strsplit_set(words, " \t\r\n", -1);
+    for (char **word = requirements; *word; word++) {
+        if (gr_installs_is_pip_specifier(*word))
+            gr_installs_add(&needs->pip, *word);
+        else if (**word)
+            return gr_node_fail(list, error,
+                                "'%s' is not a package such as numpy>=1.24; put it in a "
+                                "pip_requirements_file",
+                                *word);
+    }
+    return true;
+}
+
+static bool is_asked_for(const GrMarkusSource *source, GStrv categories)
+{
+    const char *const *words = (const char *const *)categories;
+    if (source->request->is_student_run)
+        return words && g_strv_contains(words, "student");
+    return words && (g_strv_contains(words, "instructor") || g_strv_contains(words, "admin"));
+}
+
+static bool read_feedback_files(const GrNode *node, json_t *record, GError **error)
+{
+    g_auto(GStrv) paths = NULL;
+    if (!gr_node_texts(node, &paths, error))
+        return false;
+    json_t *list = json_array();
+    for (char **path = paths; path && *path; path++)
+        json_array_append_new(list, json_string(*path));
+    json_object_set_new(record, "feedback_files", list);
+    return true;
+}
+
+/* `group` has what its tester's groups share. */
+static bool read_group(const GrMarkusSource *source, const GrMarkusTester *tester,
+                       GrMarkusGroup group, GError **error)
+{
+    const GrNode *node = group.settings, *info = gr_node_get(node, "extra_info");
+    g_auto(GStrv) scripts = NULL;
+    g_auto(GStrv) categories = NULL;
+    double timeout_s = (double)GR_MARKUS_TIME_MS / 1000;
+    int audience = SHOWN_TO_STAFF;
+    if (!gr_node_check_map(node, NULL, error) || !gr_node_check_map(info, NULL, error) ||
+        !(scripts = read_scripts(source, gr_node_get(node, "script_files"), error)) ||
+        !gr_node_texts(gr_node_get(node, "category"), &categories, error) ||
+        !gr_node_number(gr_node_get(node, "timeout"), 0.001, G_MAXINT32, &timeout_s, error) ||
+        !gr_node_text(gr_node_get(info, "name"), &group.name, error) ||
+        !gr_node_choice(gr_node_get(info, "display_output"), audiences, &audience, error))
+        return false;
+    if (!is_asked_for(source, categories))
+        return true;
+
+    group.name = group.name && *group.name ? group.name : scripts[0];
+    group.scripts = (const char *const *)scripts;
+    group.time_ms = llround(MIN(timeout_s, MAX_TIMEOUT_S) * 1000);
+    json_t *record = gr_markus_add_group(&group, tester, error);
+    if (!record)
+        return false;
+    bool is_shown = audience == SHOWN_TO_ALL ||
+                    (audience == SHOWN_IN_STUDENT_RUNS && source->request->is_student_run);
+    json_object_set_new(record, "hides_output", json_boolean(!is_shown));
+    if (gr_node_is_set(info))
+        json_object_set_new(record, "extra_info", json_deep_copy(gr_node_json(info)));
+    return read_feedback_files(gr_node_get(node, "feedback_file_names"), record, error) &&
+           declare_needs(source, group.env_data, error);
+}
+
+static bool read_tester(const GrMarkusSource *source, const GrNode *node, GError **error)
+{
+    const GrNode *type = gr_node_get(node, "tester_type"), *groups = gr_node_get(node, "test_data");
+    const char *name = NULL;
+    if (!gr_node_require(type, error) || !gr_node_text(type, &name, error))
+        return false;
+    const GrMarkusTester *tester = gr_markus_tester_find(name, false, error);
+    if (!tester)
+        return gr_node_blame(type, error);
+    GrMarkusGroup group = {.assignment = source->assignment,
+                           .phase = source->phase,
+                           .files = source->files,
+                           .env_data = gr_node_get(node, "env_data")};
+    if (!gr_node_check_map(group.env_data, NULL, error) || !require_entries(groups, error))
+        return false;
+    for (size_t i = 0; i < gr_node_length(groups); i++) {
+        group.settings = gr_node_at(groups, i);
+        if (!read_group(source, tester, group, error))
+            return false;
+    }
+    return true;
+}
+
+bool gr_markus_read_settings(const GrMarkusSource *source, GError **error)
+{
+    g_autoptr(GBytes) text = gr_request_read(source->request, source->config, error);
+    g_autoptr(GrConfig) config =
+        text ? gr_config_parse(source->config, text, GR_SYNTAX_JSON, error) : NULL;
+    const GrNode *testers = config ? gr_node_get(gr_config_root(config), "testers") : NULL;
+    if (!testers || !require_entries(testers, error))
+        return false;
+    for (size_t i = 0; i < gr_node_length(testers); i++) {
+        if (!read_tester(source, gr_node_at(testers, i), error))
+            return false;
+    }
+    bool is_student_run = source->request->is_student_run;
+    if (json_array_size(json_object_get(source->assignment->format_data, "groups")) == 0)
+        gr_assignment_warn(source->assignment, "%s: no group has the category '%s', so none runs%s",
+                           source->config, is_student_run ? "student" : "instructor",
+                           is_student_run ? "" : ". --student-run takes those for students");
+    return true;
+}

@@ -62,6 +62,7 @@ fill() {
         echo gradus.core.Resumption >cache/classes/META-INF/services/org.junit.jupiter.api.extension.Extension
         share_classes "${class_path%:*}"
         ;;
+    jdbc) install -D "$GRADUS_JAVA/gradus/jdbc/driverconfig.properties" -t cache/classes/org/postgresql ;;
     coverage) cd cache && jar xf /usr/share/java/org.jacoco.agent.jar jacocoagent.jar ;;
     esac
 }

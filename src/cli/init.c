@@ -13,7 +13,7 @@
 
 #define SCHEMA_NAME "gradus.schema.json"
 
-static const char *const languages[] = {"c", "cpp", "python", "java", "go", NULL};
+static const char *const languages[] = {"c", "cpp", "python", "java", "go", "xquery", "jdbc", NULL};
 
 static GrTree *load_template(const char *language, GError **error)
 {
@@ -118,7 +118,7 @@ static GrExit run_init(GStrv arguments, GError **error)
     g_autofree char *language = NULL;
     const GOptionEntry flags[] = {
         {"language", 0, 0, G_OPTION_ARG_STRING, &language,
-         "c (the default), cpp, python, java or go", "NAME"},
+         "c (the default), cpp, python, java, go, xquery or jdbc", "NAME"},
         {NULL},
     };
     g_auto(GStrv) folders = gr_cli_parse(&gr_cli_init, flags, arguments, error);

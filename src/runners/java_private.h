@@ -9,6 +9,9 @@
 /* The records that carry the token on the channel's first line, less that member. */
 json_t *gr_java_read_channel(GBytes *report);
 
+/* For a step that compiles first, and got no further. */
+void gr_java_explain_build(const GrStep *step, const GrRun *run, GrOutcome *outcome);
+
 /* Each is a GrCaseReader. */
 bool gr_java_judge_checkstyle(const GrStep *step, const GrObservation *observation,
                               GrOutcome *outcome, GError **error);

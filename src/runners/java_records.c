@@ -157,7 +157,7 @@ static void replay(Log *log, const GrRun *run)
     log->at = NULL;
 }
 
-static void explain_build(const GrStep *step, const GrRun *run, GrOutcome *outcome)
+void gr_java_explain_build(const GrStep *step, const GrRun *run, GrOutcome *outcome)
 {
     g_autofree char *words =
         gr_ending_describe("The build", run, &step->limits, step->disclosure != GR_DISCLOSE_CAUSE);
@@ -207,7 +207,7 @@ json_t *gr_junit_read_tests(const GrStep *step, const GrObservation *observation
 {
     const GrRun *run = observation->run;
     if (g_bytes_get_size(run->report) == 0 && !gr_run_succeeded(run)) {
-        explain_build(step, run, outcome);
+        gr_java_explain_build(step, run, outcome);
         return json_array();
     }
     Log log = {step, json_object()};

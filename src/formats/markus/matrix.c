@@ -61,6 +61,15 @@ GPtrArray *gr_markus_cells(const GrMarkusGroup *group)
     return cells;
 }
 
+bool gr_markus_cell_time(const GrMarkusGroup *group, gint64 *time_ms, GError **error)
+{
+    double seconds = 10;
+    if (!gr_node_number(gr_node_get(group->settings, "test_timeout"), 0.1, 3600, &seconds, error))
+        return false;
+    *time_ms = (gint64)(seconds * 1000);
+    return true;
+}
+
 json_t *gr_markus_file_points(const GrMarkusGroup *group, const char *file)
 {
     json_t *matrix = group->is_2018 ? gr_node_json(gr_node_get(group->settings, "matrix")) : NULL;

@@ -4,6 +4,8 @@
 #include "base/text.h"
 
 static const GrMarkusTester *const testers[] = {
+    &gr_markus_xquery_tester,
+    &gr_markus_jdbc_tester,
     &gr_markus_custom_tester,
     &gr_markus_py_tester,
     &gr_markus_pam_tester,
@@ -36,7 +38,7 @@ json_t *gr_markus_add_group(const GrMarkusGroup *group, const GrMarkusTester *te
     for (guint i = first; i < steps->len; i++) {
         GrStep *step = steps->pdata[i];
         step->is_aside = true;
-        if (!step->is_prerequisite)
+        if (!step->is_prerequisite && !tester->times_itself)
             step->limits.time_ms = group->time_ms;
     }
     g_autofree char *name = g_utf8_make_valid(group->name, -1);

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     const char *name; /* as `tester_type` spells it */
     bool is_2018_only;
+    bool times_itself; /* each test has a limit, and its steps keep the room that they need */
     /* Wrong settings are a GR_ERROR_CONFIG. Adds nothing to the recipe's overlay that student code
      * must be able to change. */
     bool (*add_steps)(const GrMarkusGroup *group, GError **error);
@@ -73,10 +74,14 @@ typedef struct {
 /* GrMarkusCell, in order of running. */
 GPtrArray *gr_markus_cells(const GrMarkusGroup *group);
 
+/* The time that each cell may take: `test_timeout` seconds, or ten. */
+bool gr_markus_cell_time(const GrMarkusGroup *group, gint64 *time_ms, GError **error);
+
 /* A new object, for a step's `data`: the points of one file's tests or classes. Empty today. */
 json_t *gr_markus_file_points(const GrMarkusGroup *group, const char *file);
 /* From such an object: the test's points, else those of its class (which may be NULL), else 1. */
 double gr_markus_points(const json_t *file_points, const char *test, const char *class_name);
 
+extern const GrMarkusTester gr_markus_xquery_tester, gr_markus_jdbc_tester;
 extern const GrMarkusTester gr_markus_custom_tester;
 extern const GrMarkusTester gr_markus_py_tester, gr_markus_pam_tester, gr_markus_java_tester;

@@ -5,10 +5,20 @@
 static const char *const not_with_faults[] = {"cases",  "pytest",   "go_test", "junit",
                                               "repeat", "parallel", NULL};
 
+static const char *const not_with_series[] = {
+    "run",      "args",        "pytest",  "go_test",     "junit",    "tasty",       "rackunit",
+    "unittest", "sql",         "report",  "report_file", "count",    "input",       "input_file",
+    "expect",   "expect_file", "compare", "tolerance",   "strict",   "ignore_case", "checker",
+    "stderr",   "creates",     "exit",    "cases",       "parallel", "good",        "faulty",
+    "as",       "breakpoints", "match",   "folder",      "race",     NULL};
+
 static const struct rivalry {
     const char *key;
     const char *const *rivals;
 } rivalries[] = {
+    {"xquery", not_with_series},
+    {"jdbc", not_with_series},
+    {"jdbc", (const char *const[]){"xquery", NULL}},
     {"input", (const char *const[]){"input_file", NULL}},
     {"expect", (const char *const[]){"expect_file", NULL}},
     {"cases", (const char *const[]){"input", "input_file", "expect", "expect_file", NULL}},

@@ -68,6 +68,7 @@ static bool read_solution(GrNativeReader *reader, const GrNode *node, GError **e
     if (!path || !gr_source_require(reader->source, node, path, error))
         return false;
     reader->assignment->solution = gr_source_locate(reader->source, path);
+    reader->solution = node;
     gr_layout_forbid(reader->layout, path, "the solution");
     return true;
 }

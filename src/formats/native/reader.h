@@ -17,6 +17,7 @@ typedef struct {
     guint build_steps;     /* how many of the phase's first steps every test needs */
     const GrNode *go_test; /* NULL, or the last such key read */
     const GrNode *parts;
+    const GrNode *solution; /* or NULL */
 } GrNativeReader;
 
 /* One entry of `tests`. */
@@ -62,6 +63,11 @@ void gr_native_check_go_module(const GrNativeReader *reader);
 
 /* junit_step.c: gives the test its step, and puts its JUnit files among `files`. */
 bool gr_native_add_junit(GrNativeReader *reader, GrNativeTest *test, GrTree *files, GError **error);
+
+/* java_series_step.c: each gives the test its step. */
+bool gr_native_add_xquery(GrNativeReader *reader, GrNativeTest *test, GrTree *files,
+                          GError **error);
+bool gr_native_add_jdbc(GrNativeReader *reader, GrNativeTest *test, GrTree *files, GError **error);
 
 /* tests.c: gives a new step what the keys that every kind of test has ask for. */
 bool gr_native_set_up_step(const GrNativeReader *reader, const GrNativeTest *test, GrStep *step,

@@ -15,7 +15,8 @@ static const char *const test_keys[] = {
     "checker",  "stderr",  "creates",     "exit",    "points",     "needs",   "hint",
     "show",     "limits",  "cases",       "pytest",  "visibility", "scoring", "repeat",
     "parallel", "go_test", "match",       "folder",  "race",       "part",    "good",
-    "faulty",   "as",      "breakpoints", "junit",   "unittest",   NULL,
+    "faulty",   "as",      "breakpoints", "junit",   "unittest",   "xquery",  "jdbc",
+    NULL,
 };
 
 static void test_free(void *data)
@@ -269,6 +270,10 @@ static bool add_steps(GrNativeReader *reader, GrNativeTest *test, GrTree *files,
 {
     static const char *const go_keys[] = {"match", "folder", "race", NULL};
     const GrFields *fields = &test->fields;
+    if (gr_fields_has(fields, "xquery"))
+        return gr_native_add_xquery(reader, test, files, error);
+    if (gr_fields_has(fields, "jdbc"))
+        return gr_native_add_jdbc(reader, test, files, error);
     if (gr_fields_has(fields, "go_test"))
         return gr_native_add_go_tests(reader, test, files, error);
     bool is_junit = gr_fields_has(fields, "junit");

@@ -13,7 +13,7 @@ public final class Channel {
 
     public Channel() throws IOException {
         token = new String(System.in.readAllBytes(), StandardCharsets.US_ASCII).trim();
-        stream = new FileOutputStream(System.getenv("GRADUS_JAVA_CHANNEL"));
+        stream = new FileOutputStream(System.getenv("GRADUS_JAVA_CHANNEL"), true);
     }
 
     public synchronized void send(String event, Json record) {

@@ -7,7 +7,7 @@ import java.util.StringJoiner;
 public final class Json {
     private final StringJoiner members = new StringJoiner(", ", "{", "}");
 
-    /** Leaves out a null. What is not a number, a truth value or a collection becomes text. */
+    /** Leaves out a null. What is not a number, a truth value, an object or a collection becomes text. */
     public Json put(String key, Object value) {
         if (value != null) {
             members.add(encode(key) + ": " + encode(value));
@@ -21,8 +21,8 @@ public final class Json {
     }
 
     private static String encode(Object value) {
-        if (value instanceof Number || value instanceof Boolean) {
-            return value.toString();
+        if (value == null || value instanceof Number || value instanceof Boolean || value instanceof Json) {
+            return String.valueOf(value);
         }
         if (value instanceof Collection<?>) {
             StringJoiner items = new StringJoiner(", ", "[", "]");

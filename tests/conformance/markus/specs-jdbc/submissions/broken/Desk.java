@@ -1,0 +1,3 @@
+public class Desk extends JDBCSubmission {
+    int count = "none";
+}

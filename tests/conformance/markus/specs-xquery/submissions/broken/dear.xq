@@ -1,0 +1,2 @@
+declare variable $dataset0 external;
+count($dataset0//item)

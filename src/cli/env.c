@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/unbuilt.h"
+#include "engine/inquiry.h"
 #include "formats/format.h"
 
 #include <stdlib.h>
@@ -69,7 +70,10 @@ static GrAssignment *read_assignment(const Flags *flags, GError **error)
 {
     GrReadRequest request = {
         .path = flags->arguments[1], .slug = flags->slug, .dialect = flags->dialect};
-    return gr_assignment_read(&request, error);
+    g_autoptr(GrAssignment) assignment = gr_assignment_read(&request, error);
+    return assignment && gr_inquiries_run(assignment, &(GrSandboxOptions){0}, NULL, error)
+               ? g_steal_pointer(&assignment)
+               : NULL;
 }
 
 static bool build(const Flags *flags, GError **error)

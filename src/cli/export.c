@@ -6,6 +6,7 @@
 #include "base/pack.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "engine/inquiry.h"
 #include "export/gradescope.h"
 
 #include <stdlib.h>
@@ -67,7 +68,9 @@ static bool export(const Target *target, const GrReadRequest *request, const cha
                    GError **error)
 {
     g_autoptr(GrAssignment) assignment = gr_assignment_read(request, error);
-    g_autoptr(GrTree) files = assignment ? target->gather(request, assignment, error) : NULL;
+    if (!assignment || !gr_inquiries_run(assignment, &(GrSandboxOptions){0}, NULL, error))
+        return false;
+    g_autoptr(GrTree) files = target->gather(request, assignment, error);
     g_autoptr(GBytes) zip = files ? gr_pack_zip(files, error) : NULL;
     if (!zip || !gr_file_write(out, g_bytes_get_data(zip, NULL), g_bytes_get_size(zip), error))
         return false;

@@ -7,6 +7,7 @@
 #include "cli/delivery.h"
 #include "cli/env.h"
 #include "cli/unbuilt.h"
+#include "engine/inquiry.h"
 #include "formats/format.h"
 #include "intake/metadata.h"
 
@@ -50,6 +51,23 @@ static void tell_warnings(const GPtrArray *warnings)
         gr_cli_tell("warning", warning);
 }
 
+/* A config file's expected outputs lie beside it, so the secret is its whole folder. */
+static GStrv list_secrets(const GrGradeFlags *flags)
+{
+    g_autofree char *parent = g_path_get_dirname(flags->assignment);
+    bool is_folder = g_file_test(flags->assignment, G_FILE_TEST_IS_DIR);
+    return list_paths(flags, is_folder ? flags->assignment : parent, true);
+}
+
+static GrSandboxOptions sandbox_options(const GrGradeFlags *flags, GStrv secrets)
+{
+    return (GrSandboxOptions){.unconfined = flags->no_sandbox,
+                              .run_as = flags->run_as,
+                              .is_disposable = flags->metadata != NULL,
+                              .avoids_cgroups = flags->no_cgroups,
+                              .secret_paths = (const char *const *)secrets};
+}
+
 static GrAssignment *read_assignment(const GrGradeFlags *flags, GError **error)
 {
     g_auto(GStrv) foreign = list_paths(flags, NULL, true);
@@ -59,12 +77,15 @@ static GrAssignment *read_assignment(const GrGradeFlags *flags, GError **error)
                              .is_sealed = flags->sealed,
                              .is_student_run = flags->student_run,
                              .foreign_paths = (const char *const *)foreign};
-    GrAssignment *assignment = gr_assignment_read(&request, error);
-    if (assignment) {
-        gr_overrides_apply(&flags->overrides, assignment);
-        tell_warnings(assignment->warnings);
-    }
-    return assignment;
+    g_autoptr(GrAssignment) assignment = gr_assignment_read(&request, error);
+    g_auto(GStrv) secrets = list_secrets(flags);
+    GrSandboxOptions options = sandbox_options(flags, secrets);
+    if (!assignment ||
+        !gr_inquiries_run(assignment, &options, flags->overrides.tool_folders, error))
+        return NULL;
+    gr_overrides_apply(&flags->overrides, assignment);
+    tell_warnings(assignment->warnings);
+    return g_steal_pointer(&assignment);
 }
 
 static bool parse_time(const char *flag, const char *text, GTimeZone *zone, GDateTime **time,
@@ -91,14 +112,6 @@ static GPtrArray *list_origins(const GrGradeFlags *flags, const GrAssignment *as
         gr_intake_warn_of_times(origins, assignment, warnings);
     tell_warnings(warnings);
     return origins;
-}
-
-/* A config file's expected outputs lie beside it, so the secret is its whole folder. */
-static GStrv list_secrets(const GrGradeFlags *flags)
-{
-    g_autofree char *parent = g_path_get_dirname(flags->assignment);
-    bool is_folder = g_file_test(flags->assignment, G_FILE_TEST_IS_DIR);
-    return list_paths(flags, is_folder ? flags->assignment : parent, true);
 }
 
 static GrExit grade(const GrGradeFlags *flags, GrGradeRequest request, const GrLayer *layer,
@@ -130,13 +143,9 @@ static GrExit grade(const GrGradeFlags *flags, GrGradeRequest request, const GrL
     if (!delivery)
         return GR_EXIT_WRONG_USE;
     g_auto(GStrv) secrets = list_secrets(flags);
-    GrSandboxOptions options = {.layer = layer,
-                                .unconfined = flags->no_sandbox,
-                                .run_as = flags->run_as,
-                                .is_disposable = flags->metadata != NULL,
-                                .avoids_cgroups = flags->no_cgroups,
-                                .secret_paths = (const char *const *)secrets,
-                                .cancel = request.cancel};
+    GrSandboxOptions options = sandbox_options(flags, secrets);
+    options.layer = layer;
+    options.cancel = request.cancel;
     g_autoptr(GrSandboxHost) host = gr_sandbox_host_new(&options, error);
     request.host = host;
     if (!host)

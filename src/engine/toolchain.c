@@ -257,6 +257,17 @@ static void describe_gap(GString *message, const char *program)
         g_string_append_printf(message, " with `%s`", tool->install);
 }
 
+bool gr_toolchain_require(GrSandbox *sandbox, const char *program, GError **error)
+{
+    g_auto(GStrv) missing =
+        gr_toolchain_missing(sandbox, (const char *const[]){program, NULL}, error);
+    if (!missing || !*missing)
+        return missing;
+    g_autoptr(GString) message = g_string_new(NULL);
+    describe_gap(message, program);
+    return gr_fail(error, GR_ERROR_TOOLCHAIN, "%s", message->str);
+}
+
 bool gr_toolchain_check(const GrToolchain *toolchain, const GrTree *workspace, GError **error)
 {
     g_autoptr(GString) message = g_string_new(toolchain->prepared.problem);

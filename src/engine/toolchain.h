@@ -28,6 +28,9 @@ GPtrArray *gr_toolchain_wanted(const GrAssignment *assignment);
 /* Returns those of `programs` that the sandbox lacks. */
 GStrv gr_toolchain_missing(GrSandbox *sandbox, const char *const *programs, GError **error);
 
+/* False, with a GR_ERROR_TOOLCHAIN that names the package, when the sandbox lacks `program`. */
+bool gr_toolchain_require(GrSandbox *sandbox, const char *program, GError **error);
+
 const GrPrepared *gr_toolchain_prepared(const GrToolchain *toolchain);
 
 /* Runs the prepare stage too. Fails only for a fault of the machine. */

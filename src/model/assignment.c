@@ -67,11 +67,22 @@ static void free_prepare(void *data)
     g_free(prepare);
 }
 
+static void free_inquiry(void *data)
+{
+    GrInquiry *inquiry = data;
+    g_free(inquiry->name);
+    g_free(inquiry->command);
+    g_strfreev(inquiry->environment);
+    g_clear_pointer(&inquiry->files, gr_tree_unref);
+    g_free(inquiry);
+}
+
 GrAssignment *gr_assignment_new(const char *name, const char *format)
 {
     GrAssignment *assignment = g_new0(GrAssignment, 1);
     assignment->name = g_utf8_make_valid(name, -1);
     assignment->format = format;
+    assignment->inquiries = g_ptr_array_new_with_free_func(free_inquiry);
     assignment->prepares = g_ptr_array_new_with_free_func(free_prepare);
     assignment->phases = g_ptr_array_new_with_free_func(free_phase);
     assignment->units = g_ptr_array_new_with_free_func(free_unit);
@@ -103,6 +114,7 @@ void gr_assignment_free(GrAssignment *assignment)
     g_clear_pointer(&assignment->sources, gr_tree_unref);
     g_free(assignment->source_path);
     g_free(assignment->environment_key);
+    g_ptr_array_unref(assignment->inquiries);
     g_ptr_array_unref(assignment->prepares);
     gr_needs_clear(&assignment->needs);
     json_decref(assignment->format_data);
@@ -144,6 +156,14 @@ GrPart *gr_assignment_add_part(GrAssignment *assignment, const char *name)
     part->gates = g_ptr_array_new_with_free_func(free_gate);
     g_ptr_array_add(assignment->parts, part);
     return part;
+}
+
+GrInquiry *gr_assignment_add_inquiry(GrAssignment *assignment, const char *name)
+{
+    GrInquiry *inquiry = g_new0(GrInquiry, 1);
+    inquiry->name = g_strdup(name);
+    g_ptr_array_add(assignment->inquiries, inquiry);
+    return inquiry;
 }
 
 GrPrepare *gr_assignment_prepare(GrAssignment *assignment, const char *name)

@@ -1,4 +1,4 @@
-/* What every format lowers into. Plain data, never changed once read, so threads share it. */
+/* What every format lowers into. Plain data, never changed once complete, so threads share it. */
 #pragma once
 #include "model/companion.h"
 #include "model/environment.h"
@@ -129,15 +129,33 @@ typedef struct {
     char *fill;
 } GrPrepare;
 
+typedef struct GrInquiry GrInquiry;
+
+/* Adds to the assignment what the inquiry's run, which exited by itself, says of it. */
+typedef bool (*GrCompleter)(GrAssignment *assignment, const GrInquiry *inquiry, const GrRun *run,
+                            GError **error);
+
+/* A teacher's program that decides part of the assignment. It runs once, just after the assignment
+ * is read, in a sandbox that holds only `files`. */
+struct GrInquiry {
+    char *name;          /* for messages */
+    const char *program; /* static: what the command needs installed */
+    char *command;
+    GStrv environment; /* NULL, or NAME=value */
+    GrTree *files;
+    GrCompleter complete;
+};
+
 struct GrAssignment {
     char *name;
-    const char *format;  /* static; for messages and as a key, never to decide anything */
-    char *hash;          /* of the teacher's files */
-    GPtrArray *prepares; /* GrPrepare, in the order that they run */
-    GPtrArray *phases;   /* GrPhase */
-    GPtrArray *units;    /* GrUnit, in the order of the result's rows */
-    GPtrArray *parts;    /* GrPart */
-    GPtrArray *warnings; /* char *: for the teacher, once, before grading */
+    const char *format;   /* static; for messages and as a key, never to decide anything */
+    char *hash;           /* of the teacher's files */
+    GPtrArray *inquiries; /* GrInquiry, until they have been run */
+    GPtrArray *prepares;  /* GrPrepare, in the order that they run */
+    GPtrArray *phases;    /* GrPhase */
+    GPtrArray *units;     /* GrUnit, in the order of the result's rows */
+    GPtrArray *parts;     /* GrPart */
+    GPtrArray *warnings;  /* char *: for the teacher, once, before grading */
     /* Across all units: how many failed cases, and how many hints on surviving mutants, a student
      * sees in detail. Negative for no cap. */
     int max_failures_shown, max_mutant_hints;
@@ -195,6 +213,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GrAssignment, gr_assignment_free)
 GrPhase *gr_assignment_add_phase(GrAssignment *assignment);
 GrUnit *gr_assignment_add_unit(GrAssignment *assignment, const GrStep *step, double points);
 GrPart *gr_assignment_add_part(GrAssignment *assignment, const char *name);
+GrInquiry *gr_assignment_add_inquiry(GrAssignment *assignment, const char *name);
 /* Returns the stage of that name. When there is none, it adds one whose `fill` is still NULL. */
 GrPrepare *gr_assignment_prepare(GrAssignment *assignment, const char *name);
 /* Lets the phase's steps read what a stage made, at GR_PATH_CACHE/`path`. That is the stage's name,

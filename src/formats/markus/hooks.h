@@ -1,0 +1,13 @@
+/* The 2018 hooks, and the files that a 2018 run attaches to its result. */
+#pragma once
+#include "model/assignment.h"
+
+#define GR_MARKUS_HOOKS "hooks.py"
+/* In a group's record: the name of a text report of its tests. */
+#define GR_MARKUS_REPORT_KEY "report_file"
+
+/* If the teacher's hooks mention `name`, appends a step that calls it. It cannot cost marks. */
+void gr_markus_add_hook(GrPhase *phase, const char *name);
+
+/* Attaches what hooks uploaded, and each group's text report. */
+void gr_markus_attach_files(const GrAssignment *assignment, GHashTable *outcomes, GrResult *result);

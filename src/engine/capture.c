@@ -76,6 +76,21 @@ static bool capture_matches(GrSandbox *sandbox, const GrStep *step, const char *
     return true;
 }
 
+bool gr_capture_clear(GrSandbox *sandbox, const GrStep *step, GError **error)
+{
+    for (char **glob = step->capture_globs; step->clears_capture_globs && glob && *glob;) {
+        g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+        if (!list_matches(sandbox, *glob, paths, error))
+            return false;
+        GR_EACH (const char, path, paths) {
+            if (!gr_sandbox_remove(sandbox, path, error))
+                return false;
+        }
+        glob += paths->len <= MAX_GLOB_FILES;
+    }
+    return true;
+}
+
 bool gr_capture_files(GrSandbox *sandbox, const GrStep *step, GHashTable *captures, GError **error)
 {
     GR_EACH (const GrCheck, check, step->checks) {

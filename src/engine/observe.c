@@ -111,6 +111,8 @@ static GrRun *copy_run(const GrRun *run)
 static bool run_command(GrSession *session, const GrStep *step, GrCommand command,
                         GPtrArray *observations, GError **error)
 {
+    if (!gr_capture_clear(session->sandbox, step, error))
+        return false;
     command.text = step->command;
     command.input = step->input;
     command.input_is_held = step->input_is_held;

@@ -143,6 +143,7 @@ struct GrStep {
     GStrv captures;
     /* NULL, or likewise every file that matches. Only the last part of each may hold wildcards. */
     GStrv capture_globs;
+    bool clears_capture_globs; /* what they match is deleted just before the command */
     /* NULL, or files that prepare stages made, each as STAGE/FILE. They join the captures under
      * those names, and never enter the sandbox. */
     GStrv answers;

@@ -17,6 +17,18 @@ typedef enum {
  * skipped with a skipped child, else passed. Call gr_outcome_count_cases after the last report. */
 bool gr_junit_xml_read(GBytes *report, GrJunitNaming naming, GrOutcome *outcome, GError **error);
 
+/* What a TAP stream shows of tests that it does not report. */
+typedef struct {
+    guint64 unreported; /* by its plans */
+    bool lacks_plan;
+    char *bail_out; /* NULL, or that line, which the caller frees */
+} GrTapGaps;
+
+/* TAP 12 to 14. Adds a case for each test, skipped if it is a SKIP or a TODO. Subtests are named
+ * "parent > child" and stand for their parent, unless it alone fails. Other lines are passed over.
+ */
+bool gr_tap_read(GBytes *report, GrOutcome *outcome, GrTapGaps *gaps, GError **error);
+
 /* Adds a GrAnnotation for each finding of any severity. Paths lose the workspace's prefix. */
 bool gr_checkstyle_xml_read(GBytes *report, GPtrArray *annotations, GError **error);
 

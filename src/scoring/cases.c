@@ -69,8 +69,9 @@ static void explain_failures(const GrMark *mark, int *left, GrFeedback *feedback
         if (!has_room)
             continue;
         g_autofree char *title = g_strdup_printf("%s %s", item->name, verdicts[item->status]);
+        /* A framework's message holds what was expected. */
         gr_feedback_add(feedback, title, has_output ? item->output : "It gave no message.")
-            ->staff_only = !is_shown;
+            ->staff_only = !is_shown || mark->unit->step->disclosure != GR_DISCLOSE_ALL;
     }
     say_withheld(feedback, withheld, "failed test");
 }

@@ -12,6 +12,12 @@ static const char *const not_with_series[] = {
     "stderr",   "creates",     "exit",    "cases",       "parallel", "good",        "faulty",
     "as",       "breakpoints", "match",   "folder",      "race",     NULL};
 
+static const char *const not_with_reports[] = {
+    "pytest",    "go_test",     "junit",       "expect", "expect_file", "compare",
+    "tolerance", "ignore_case", "checker",     "stderr", "creates",     "exit",
+    "cases",     "input",       "input_file",  "strict", "parallel",    "good",
+    "faulty",    "as",          "breakpoints", NULL};
+
 static const struct rivalry {
     const char *key;
     const char *const *rivals;
@@ -33,6 +39,9 @@ static const struct rivalry {
                            "ignore_case", "checker",     "stderr",  "creates",   "exit",
                            "cases",       "parallel",    "good",    "faulty",    "as",
                            "breakpoints", NULL}},
+    {"report", not_with_reports},
+    {"report_file", not_with_reports},
+    {"count", not_with_reports},
     {"good", not_with_faults},
     {"faulty", not_with_faults},
     {"as", not_with_faults},

@@ -69,6 +69,11 @@ bool gr_native_add_xquery(GrNativeReader *reader, GrNativeTest *test, GrTree *fi
                           GError **error);
 bool gr_native_add_jdbc(GrNativeReader *reader, GrNativeTest *test, GrTree *files, GError **error);
 
+/* report_step.c: whether the test has `report` or a key that goes with it. If so, the second makes
+ * `step` count what its command reports. */
+bool gr_native_has_report(const GrNativeTest *test);
+bool gr_native_read_report(const GrNativeTest *test, GrStep *step, GError **error);
+
 /* tests.c: gives a new step what the keys that every kind of test has ask for. */
 bool gr_native_set_up_step(const GrNativeReader *reader, const GrNativeTest *test, GrStep *step,
                            GrTree *files, GError **error);

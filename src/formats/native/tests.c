@@ -10,13 +10,13 @@
 
 /* `defaults` takes all but the first. */
 static const char *const test_keys[] = {
-    "name",     "run",     "args",        "setup",   "env",        "input",   "input_file",
-    "files",    "expect",  "expect_file", "compare", "tolerance",  "strict",  "ignore_case",
-    "checker",  "stderr",  "creates",     "exit",    "points",     "needs",   "hint",
-    "show",     "limits",  "cases",       "pytest",  "visibility", "scoring", "repeat",
-    "parallel", "go_test", "match",       "folder",  "race",       "part",    "good",
-    "faulty",   "as",      "breakpoints", "junit",   "unittest",   "xquery",  "jdbc",
-    NULL,
+    "name",     "run",         "args",        "setup",   "env",        "input",   "input_file",
+    "files",    "expect",      "expect_file", "compare", "tolerance",  "strict",  "ignore_case",
+    "checker",  "stderr",      "creates",     "exit",    "points",     "needs",   "hint",
+    "show",     "limits",      "cases",       "pytest",  "visibility", "scoring", "repeat",
+    "parallel", "go_test",     "match",       "folder",  "race",       "part",    "good",
+    "faulty",   "as",          "breakpoints", "junit",   "unittest",   "xquery",  "jdbc",
+    "report",   "report_file", "count",       NULL,
 };
 
 static void test_free(void *data)
@@ -119,6 +119,8 @@ static bool add_single(GrNativeReader *reader, GrNativeTest *test, GrTree *files
     if (step && grades_tests(&test->fields) &&
         !gr_native_read_implementations(reader, test, step, error))
         return false;
+    if (step && gr_native_has_report(test))
+        return gr_native_read_report(test, step, error);
     return step && (step->runner != GR_RUNNER_COMMAND ||
                     gr_native_read_checks(reader, test, NULL, step, error));
 }

@@ -1,0 +1,5 @@
+function sum(numbers) {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
+module.exports = { sum };

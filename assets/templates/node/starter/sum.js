@@ -1,0 +1,6 @@
+// Returns the sum of an array of numbers.
+function sum(numbers) {
+  return 0;
+}
+
+module.exports = { sum };

@@ -19,9 +19,10 @@ static void add_reported(GrResult *result, const GrOutcome *outcome, GrTrust tru
     }
     GR_EACH (const GrRow, row, reported->rows) {
         GrRow *copy = gr_row_copy(row);
-        copy->trust = trust;
+        copy->trust = MAX(trust, reported->trust);
         g_ptr_array_add(result->rows, copy);
     }
+    result->trust = MAX(result->trust, reported->trust);
     result->score += reported->score;
     result->max_score += reported->max_score;
     gr_feedback_merge(&result->feedback, &reported->feedback);

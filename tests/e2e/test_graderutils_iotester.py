@@ -105,6 +105,12 @@ CASES = {
     "builtins-come-back": Case("io.return_value_test('f')", "f = lambda: 1",
                                "__builtins__['abs'] = lambda x: 0\nf = lambda: 2", "failed"),
     "import-refused": does("import os.path", "error", "'os' is not allowed"),
+    "remote-names-the-import-error": Case(
+        "self.assertRaises(remote.GraderImportError, io.no_output_test)", "", "import os", "passed"),
+    "remote-names-the-open-error": Case(
+        "self.assertRaises(remote.GraderOpenError, io.no_output_test)", "", "open('data.txt')", "passed"),
+    "remote-names-the-output-error": Case(
+        "self.assertRaises(remote.GraderIOError, io.no_output_test)", "", "print('x' * 100_001)", "passed"),
     "import-in-exec": does("exec('import os')", "error", "'os' is not allowed"),
     "import-by-library": does("import datetime, statistics\ndatetime.datetime.strptime('1', '%d')", "passed"),
     "import-blacklist": does("import os, math", "error", "'math'", {"import_blacklist": ["math"]}),
@@ -168,6 +174,7 @@ CASES = {
 CHECKS = """\
 import os
 import unittest
+from graderutils import remote
 from graderutils.graderunittest import points
 from graderutils.iotester import ENTER, IOTester, generated_path
 
@@ -198,7 +205,7 @@ def exercise_and_submission():
     return exercise, submission
 
 
-@pytest.fixture(scope="module", params=[""], ids=["guarded"])
+@pytest.fixture(scope="module", params=["", "--use-rpyc"], ids=["guarded", "sealed"])
 def results(request, tmp_path_factory):
     exercise, submission = exercise_and_submission()
     exercise["config.yaml"] = f"container: {{cmd: graderutils --use-iotester {request.param}}}"
@@ -257,3 +264,13 @@ def test_feedback_shows_the_failing_line_and_the_values(results):
     text = Feedback(results["feedback-failure"]).text
     assert "self.assertEqual(__import__(M).x, 2)" in text[None]
     assert (text["iotester-incorrect"], text["iotester-correct"]) == ("1", "2")
+
+
+def test_a_student_reads_the_reason_once(gradus):
+    case = prints("numbers", "1", "2", "failed")
+    checks = CHECKS + METHOD.format(number=0, name="Counts", case=case, body=" " * 8 + case.body)
+    exercise = {"test_config.yaml": "test_groups: [{module: checks}]", "checks.py": checks, "model/m0.py": case.model}
+    done = gradus.run("grade", gradus.write("exercise", exercise), gradus.write("ann", {"m0.py": case.student}),
+                      "--student-view")
+    assert done.stdout.count("2 where 1 was expected") == 1
+    assert "Expected output" in done.stdout

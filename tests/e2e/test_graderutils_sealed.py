@@ -392,6 +392,45 @@ class Coverage(unittest.TestCase, metaclass=TestCoverageMeta, testmodule="mine",
     assert (result["score"], result["max_score"]) == (1, 3)
 
 
+WAYS = {
+    "imports": "import dataclasses; dataclasses.make_dataclass('D', ['a']); collections.namedtuple('N', 'a')",
+    "exec": "exec(open('work.py').read(), {})",
+    "runpy": "import runpy; runpy.run_path('work.py')",
+    "subprocess": "import subprocess; subprocess.run([sys.executable, 'work.py'], check=True)",
+    "system": "self.assertEqual(os.system('python3 work.py'), 0)",
+    "fork": "import multiprocessing as m; p = m.get_context('fork').Process(target=exec, args=['1', {}]);"
+            "p.start(); p.join(); self.assertEqual(p.exitcode, 0)",
+}
+
+
+def test_a_run_beside_the_tests_is_not_called_sealed(gradus):
+    exercise = {"test_config.yaml": CONFIG, "checks.py": module_of(
+        {"runs": "".join(f"if work.WAY == {way!r}: {line}\n" for way, line in WAYS.items())})}
+    students = [gradus.write(way, {"work.py": f"WAY = {way!r}"}) for way in WAYS]
+    results = gradus.results(gradus.write("task", exercise), *students, "--sealed")
+    assert len(results) == len(WAYS)
+    for result in results:
+        trust = "sealed" if result["submission"] == "imports" else "guarded"
+        assert (result["score"], result["trust"], result["tests"][0]["trust"]) == (1, trust, trust), result
+        assert ("is not sealed" in str(result["notices"])) == (trust == "guarded")
+
+
+@pytest.mark.parametrize("command, line, trust", [
+    ("/exercise/run.sh", "# Prepare\nset -e; cp /exercise/data.txt . && echo done", "sealed"),
+    ("/exercise/run.sh", "cp /exercise/data.txt . && python3 work.py", "guarded"),
+    ("python3 -m graderutils.main --use-rpyc /exercise/test_config.yaml", "", "sealed"),
+], ids=["copies", "runs", "module"])
+def test_launches_with_hypothesis(gradus, command, line, trust):
+    files = {"config.yaml": f"container: {{cmd: {command}}}", "data.txt": "",
+             "run.sh": f"#!/bin/sh\n{line}\ncapture graderutils --use-rpyc\n"}
+    before = "from hypothesis import given, strategies\nfrom graderutils.graderunittest import PointsTestRunner"
+    check = "given(strategies.lists(strategies.integers()))(lambda xs: self.assertEqual(work.{}(xs), sorted(xs)))()"
+    result = grade(gradus, {name: check.format(name) for name in ("right", "wrong")},
+                   "def right(xs): return sorted(xs)\ndef wrong(xs): return xs", before=before, files=files)
+    assert (result["score"], result["trust"]) == (1, trust)
+    assert "Lists differ" in failures(result)["wrong"]
+
+
 def test_other_formats_refuse_the_flag(gradus):
     assignment = gradus.write("native", {"gradus.yaml": "tests: [{name: a, run: 'true'}]"})
     done = gradus.run("grade", assignment, gradus.write("submission", {"a": ""}), "--sealed", status=2)

@@ -28,7 +28,8 @@ Records: a JSON object a line, with `event` and the `nonce` of the first. Skip l
     group-end   group, seconds, stderr
     remark      kind, subject. `tampered`: a replaced name. `outranked`: a submitted file that lost to the
                 teacher's or a library's. `fixture`: the traceback of a tearDownClass or tearDownModule.
-                In sealed mode, `lent`: a model's module that the submission got; `withheld`: a file that it did not.
+                In sealed mode, `lent`: a model's module that the submission got; `withheld`: a file that it did not;
+                `unsealed`: what the tests did that may have run submitted code on their side.
     fault       output. The harness itself failed before any submitted code ran: not graded.
     completion  canary_passed. The last record. If that is true, a test that must fail passed: trust no pass.
 

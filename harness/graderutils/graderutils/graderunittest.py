@@ -3,6 +3,7 @@
 import functools
 import inspect
 import time
+import unittest
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -10,11 +11,16 @@ from graderutils import GraderUtilsError
 from gradus_unittest import timers
 from gradus_unittest.timers import TimeoutExit
 
-__all__ = ["GraderUtilsError", "TimeoutExit", "points", "result_or_timeout", "testmethod_timeout", "timeout"]
+__all__ = ["GraderUtilsError", "PointsTestRunner", "TimeoutExit", "points", "result_or_timeout", "testmethod_timeout",
+           "timeout"]
 
 Method = Callable[..., Any]
 
 testmethod_timeout = 60
+
+
+class PointsTestRunner(unittest.TextTestRunner):
+    """Test files import it for their `__main__` block. What it runs is no part of the score."""
 
 
 def limited(method: Method, seconds: Callable[[], float]) -> Method:

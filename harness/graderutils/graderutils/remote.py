@@ -5,21 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from graderutils import GraderUtilsError
+from graderutils import GraderImportError, GraderIOError, GraderOpenError, GraderUtilsError
+
+__all__ = ["GraderConnClosedError", "GraderIOError", "GraderImportError", "GraderOpenError", "conn", "tmpdir"]
 
 conn: Any = None  # in sealed mode, a sealed.tests.Connection
-
-
-class GraderImportError(GraderUtilsError):
-    """A program imported what the exercise forbids."""
-
-
-class GraderOpenError(GraderUtilsError):
-    """A program opened what the exercise forbids."""
-
-
-class GraderIOError(GraderUtilsError):
-    """A program wrote too much."""
 
 
 class GraderConnClosedError(GraderUtilsError):

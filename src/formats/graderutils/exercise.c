@@ -87,6 +87,17 @@ static bool read_files(GrExercise *exercise, const GrNode *list, GError **error)
     return true;
 }
 
+/* What follows the program's name, or NULL when the program is not graderutils. */
+static char **arguments_of(char **words)
+{
+    if (g_str_equal(words[0], "graderutils"))
+        return words + 1;
+    bool is_module = g_regex_match_simple("^python3?$", words[0], 0, 0) &&
+                     g_strcmp0(words[1], "-m") == 0 && words[2] &&
+                     g_regex_match_simple("^graderutils(\\.main)?$", words[2], 0, 0);
+    return is_module ? words + 3 : NULL;
+}
+
 /* The container splits the command at spaces. After --sh the rest is for a shell. */
 static bool read_command(GrExercise *exercise, const GrNode *node, GError **error)
 {
@@ -99,7 +110,8 @@ static bool read_command(GrExercise *exercise, const GrNode *node, GError **erro
     g_auto(GStrv) words = NULL;
     if (!g_shell_parse_argv(command, NULL, &words, error))
         return gr_node_blame(node, error);
-    if (!g_str_equal(words[0], "graderutils") || strpbrk(command, ";&|<>$`\n")) {
+    char **arguments = arguments_of(words);
+    if (!arguments || strpbrk(command, ";&|<>$`\n")) {
         bool has_flag = g_str_has_prefix(command, "--sh ") || g_str_has_prefix(command, "--exec ");
         bool is_quoted = has_flag && !words[2];
         exercise->script = g_strdup(is_quoted  ? words[1]
@@ -107,9 +119,9 @@ static bool read_command(GrExercise *exercise, const GrNode *node, GError **erro
                                                : command);
         return true;
     }
-    exercise->arguments = g_strdupv(words + 1);
+    exercise->arguments = g_strdupv(arguments);
     g_auto(GrCall) call = {0};
-    return gr_call_parse(&call, (const char *const *)words + 1, GR_PATH_SUBMISSION, error) ||
+    return gr_call_parse(&call, (const char *const *)arguments, GR_PATH_SUBMISSION, error) ||
            gr_node_blame(node, error);
 }
 

@@ -13,7 +13,7 @@
 /* Tests can come from another module, or be made as the module runs. */
 #define SOURCE_OF_TESTS                                                                            \
     "(?<![\\w.])(test|runTest|load_tests|setattr|metaclass|exec\\b|type\\()|import\\s+\\*|"        \
-    "^\\s*(from|import)\\s+(?!unittest|graderutils)\\w+.*(?i:(?<!unit)test|check|case)|"                    \
+    "^\\s*(from|import)\\s+(?!unittest|graderutils)\\w+.*(?i:(?<!unit)test|check|case)|"           \
     "^\\s*class\\s+\\w+\\((?!(unittest\\.)?TestCase\\))"
 
 static bool check_module(const char *path, const char *text, GError **error)

@@ -84,8 +84,8 @@ static bool add_steps(GrAssignment *assignment, const GrExercise *exercise, bool
 {
     g_auto(GrCall) call = {0};
     g_autoptr(json_t) settings = NULL;
-    if (exercise->script) {
-        g_autofree char *scripts = gather_scripts(exercise);
+    g_autofree char *scripts = exercise->script ? gather_scripts(exercise) : NULL;
+    if (scripts) {
         if (!check_script(exercise, scripts, assignment, error))
             return false;
         call.uses_rpyc = g_regex_match_simple("^[^#\\n]*--use-rpyc", scripts,
@@ -97,7 +97,7 @@ static bool add_steps(GrAssignment *assignment, const GrExercise *exercise, bool
     }
     GrStep *tests = gr_graderutils_add_launch(assignment, exercise, settings);
     if (is_sealed || call.uses_rpyc)
-        gr_graderutils_seal(assignment, tests);
+        gr_graderutils_seal(assignment, tests, scripts);
     return true;
 }
 

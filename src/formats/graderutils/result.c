@@ -30,6 +30,17 @@ static void add_iotester(GrFeedback *feedback, const json_t *data)
     }
 }
 
+/* The text may not start with what the row's summary has just said. */
+static void drop_heading(GrDetail *detail, const char *summary)
+{
+    size_t length = strlen(summary);
+    if (strncmp(detail->text, summary, length) != 0 || detail->text[length] != '\n')
+        return;
+    const char *rest = detail->text + length + strspn(detail->text + length, "\n");
+    if (*rest)
+        memmove(detail->text, rest, strlen(rest) + 1);
+}
+
 static void explain(GrFeedback *feedback, const json_t *item)
 {
     const json_t *iotester = json_object_get(item, "iotesterData");
@@ -46,6 +57,8 @@ static void explain(GrFeedback *feedback, const json_t *item)
     const char *summary = *g_strstrip(header) ? g_strdelimit(header, "\n", ' ') : cause;
     if (*summary)
         gr_feedback_say(feedback, "%s", summary);
+    if (*summary && feedback->details->len > 0)
+        drop_heading(feedback->details->pdata[0], summary);
     if (*trimmed && !g_str_equal(trimmed, summary))
         add_text(feedback, "Output", output)->staff_only = hides;
 }
@@ -111,6 +124,16 @@ static void add_feedback(GrResult *result, json_t *feedback)
                         json_pack("{sO}", GR_GRADERUTILS_FEEDBACK, feedback));
 }
 
+static void unseal(GrResult *result, const char *deed)
+{
+    result->trust = GR_TRUST_GUARDED;
+    gr_notices_add(result->notices,
+                   "This result is not sealed: the exercise %s beside the tests, where submitted "
+                   "code could read them.",
+                   deed)
+        ->staff_only = true;
+}
+
 static void add_remark(GrResult *result, const json_t *data, const json_t *record)
 {
     const char *subject = gr_field_text(record, "subject");
@@ -125,6 +148,8 @@ static void add_remark(GrResult *result, const json_t *data, const json_t *recor
     else if (gr_field_is(record, "kind", "withheld"))
         gr_notices_add(result->notices,
                        "The submission asked for %s, which sealed mode keeps from it.", subject);
+    else if (gr_field_is(record, "kind", "unsealed"))
+        unseal(result, subject);
     else if (gr_field_is(record, "kind", "fixture"))
         add_text(&result->feedback, "Error after the tests", subject)->staff_only = true;
     else if (gr_field_is(record, "kind", "outranked") &&
@@ -144,6 +169,8 @@ static void add_asides(GrResult *result, const json_t *data, const json_t *recor
             add_text(&result->feedback, "Error output", gr_field_text(record, "stderr"))
                 ->staff_only = true;
     }
+    if (gr_field_flag(data, "script_may_unseal"))
+        unseal(result, "ran a script that does more than arrange files");
     double scale = gr_field_number(data, "max_points");
     if (scale > 0 && result->max_score > 0 && scale != result->max_score) {
         g_autofree char *scaled = gr_text_number(scale * result->score / result->max_score, 2);

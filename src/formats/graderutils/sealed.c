@@ -7,6 +7,12 @@
 
 #define SERVER GR_PATH_CACHE "/" GR_GRADERUTILS_STAGE "/bin/graderutils-student"
 
+#define HARMLESS_COMMAND                                                                           \
+    "(?:(?:exec|capture|sudo-capture|asuser|pre|bash|sh) +)*"                                      \
+    "(?:graderutils|cp|mv|rm|mkdir|cd|chmod|touch|cat|echo|printf|set|export|title|grade|"         \
+    "err-to-out|/exercise/[\\w/.-]+\\.sh)(?: [^;&|`(]*)?"
+#define HARMLESS_LINE "^\\s*(?:" HARMLESS_COMMAND "(?:(?:;|&&)\\s*|$))*(?:#.*)?$"
+
 static const char *const shared_folders[] = {"/generated", NULL};
 
 /* As in a .gitignore. The tests' side hands over support modules as they are imported. */
@@ -26,7 +32,18 @@ static GrTree *data_files(const GrTree *exercise)
     return data;
 }
 
-void gr_graderutils_seal(GrAssignment *assignment, GrStep *tests)
+/* Whether each command is one that never runs a file of the submission. */
+static bool only_arranges_files(const char *scripts)
+{
+    g_auto(GStrv) lines = g_strsplit(scripts, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (!g_regex_match_simple(HARMLESS_LINE, *line, G_REGEX_RAW, 0))
+            return false;
+    }
+    return true;
+}
+
+void gr_graderutils_seal(GrAssignment *assignment, GrStep *tests, const char *scripts)
 {
     GrPhase *phase = assignment->phases->pdata[0];
     GrCompanion *companion = phase->companion = gr_companion_new("exec " SERVER);
@@ -42,4 +59,6 @@ void gr_graderutils_seal(GrAssignment *assignment, GrStep *tests)
 
     tests->trust = GR_TRUST_SEALED;
     json_object_set_new(tests->data, "sealed", json_true());
+    json_object_set_new(tests->data, "script_may_unseal",
+                        json_boolean(scripts && !only_arranges_files(scripts)));
 }

@@ -1,6 +1,7 @@
 """The files that runs made in one side's folder."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from io import FileIO
 
@@ -13,7 +14,8 @@ class CreatedFiles:
 
     def __init__(self, folder: str) -> None:
         self.folder = folder
-        self.journal = os.path.join(os.environ.get("TMPDIR", "/tmp"), ".iotester" + folder.replace("/", "-"))
+        self.journal = "/tmp/.iotester" + folder.replace("/", "-")  # sealed mode's TMPDIR is emptied by a crash
+        self.tell: Callable[[tuple[str, ...]], None] | None = None
         self.names: set[str] = set()
         self.before: set[str] | None = None
         with suppress(OSError), FileIO(self.journal) as journal:
@@ -22,6 +24,8 @@ class CreatedFiles:
     def add(self, names: set[str]) -> None:
         if names - self.names:
             self.names |= names
+            if self.tell:
+                self.tell(tuple(names))
             with suppress(OSError), FileIO(self.journal, "w") as journal:
                 journal.write(os.fsencode("/".join(self.names)))
 

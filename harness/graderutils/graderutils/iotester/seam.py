@@ -23,6 +23,17 @@ def side_here(folder: str) -> Side:
     return Side(folder)
 
 
+def note_created(names: tuple[str, ...]) -> None:
+    """The student's process calls this, so only names within its folder are taken."""
+    plain = {str.__str__(name) for name in names}
+    side_here(paths.student_path).created.add({name for name in plain if name.strip(".") and not {*name} & {*"/\0"}})
+
+
+def meet(far: Side) -> Side:
+    far.share_created_files(tuple(side_here(paths.student_path).created.names), note_created)
+    return far
+
+
 def student() -> Side:
     return far_side() if far_side else side_here(paths.student_path)
 

@@ -71,6 +71,11 @@ class Side:
     def load(self, name: str) -> Any:
         return self.lent.load(name) if name in self.lent.sources else importlib.import_module(name)
 
+    def share_created_files(self, known: tuple[str, ...], tell: Callable[[tuple[str, ...]], None]) -> None:
+        """For a process of the student's own, whose notes die with it."""
+        self.created.add(set(known))
+        self.created.tell = tell
+
     def delete_created_files(self) -> None:
         self.created.delete()
 

@@ -6,6 +6,7 @@
     importing.py, support.py   whose module is imported where
     process.py, streams.py  the submission's process and its standard streams
     failures.py             exceptions and their tracebacks
+    breaches.py             notices when the tests may run submitted code on their own side
     access.py               what the tests' end lets the submission do and name
 
 The tests' end takes all that it receives as hostile. It never unpickles, evaluates or imports any of it.

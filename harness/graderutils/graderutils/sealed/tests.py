@@ -13,7 +13,7 @@ from graderutils import remote
 from gradus_unittest import imports, problems
 from gradus_unittest import link as records
 
-from . import process
+from . import breaches, process
 from .access import GuardedAccess, is_library
 from .importing import Finder
 from .link import OPERATIONS, Link
@@ -144,7 +144,7 @@ def join_iotester(seam: Any, link: Link) -> None:
 
     def far_side() -> Any:
         if not sides:
-            sides.append(link.request("library", seam.__name__).student())
+            sides.append(seam.meet(link.request("library", seam.__name__).student()))
         return sides[0]
 
     seam.far_side = far_side
@@ -171,3 +171,4 @@ class Sealing:
                  "graderutils.iotester.seam": lambda seam: join_iotester(seam, link)}
         Finder(owners, link.request, after).install(self._plan["groups"])
         remote.conn = Connection(link)
+        breaches.watch(owners)

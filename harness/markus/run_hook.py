@@ -1,14 +1,14 @@
 """Calls one of the teacher's hooks, if it is defined: run_hook.py FILE HOOK, then a script's five arguments."""
-import importlib
 import os
 import runpy
 import sys
 
+from markusapi import Markus
+
 
 def main() -> None:
     path, name, url, key, assignment_id, group_id, repo_name = sys.argv[1:]
-    sys.path[0] = os.path.join(os.path.dirname(__file__), "api")
-    api = importlib.import_module("markusapi").Markus(key, url)
+    api = Markus(key, url)
     # Last, so that no submitted file stands in for a library.
     sys.path.append(os.getcwd())
     hook = runpy.run_path(path, run_name="hooks").get(name)

@@ -2,6 +2,7 @@
 
 #include "base/config.h"
 #include "base/list.h"
+#include "formats/markus/hooks.h"
 #include "formats/markus/markus.h"
 
 static void free_run(void *data)
@@ -134,6 +135,7 @@ void gr_markus_finish(const GrAssignment *assignment, G_GNUC_UNUSED const GrSubm
         json_array_append(summaries, run->summary);
         json_array_append_new(outputs, side_output(run));
     }
+    gr_markus_attach_files(assignment, outcomes, result);
     if (json_is_true(json_object_get(assignment->format_data, "keeps_logs")))
         gr_markus_add_logs(runs, result);
     json_object_set_new(result->extra, GR_MARKUS_NAME,

@@ -4,6 +4,7 @@
 #include "formats/installs.h"
 #include "formats/markus/closing.h"
 #include "formats/markus/forms.h"
+#include "formats/markus/hooks.h"
 #include "formats/markus/records.h"
 
 static bool read_output(const GrStep *step, const GrObservation *observation, GrOutcome *outcome,
@@ -17,6 +18,7 @@ static bool read_output(const GrStep *step, const GrObservation *observation, Gr
     if (g_bytes_get_size(run->err) > 0)
         gr_feedback_add_bytes(&outcome->feedback, GR_MARKUS_STDERR, run->err);
     if (is_2018) {
+        gr_markus_take_uploads(observation, outcome);
         gr_result_add_artifact(gr_markus_report(outcome), GR_MARKUS_OUTPUT_LOG, run->out);
         gr_result_add_artifact(gr_markus_report(outcome), GR_MARKUS_ERROR_LOG, run->err);
     }
@@ -39,6 +41,8 @@ static bool add_steps(const GrMarkusGroup *group, G_GNUC_UNUSED GError **error)
     GrStep *step = gr_step_new(group->name, command->str);
     step->trust = GR_TRUST_TRUSTED;
     step->data = json_boolean(group->is_2018);
+    if (group->is_2018)
+        gr_markus_offer_api(step);
     g_ptr_array_add(group->phase->steps, step);
     gr_markus_score(group, step, read_output);
     return true;

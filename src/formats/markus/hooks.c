@@ -2,12 +2,37 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "formats/markus/closing.h"
 #include "formats/markus/forms.h"
 #include "runners/ending.h"
 
 #include <string.h>
 
-#define UPLOADS GR_PATH_HOME "/.markus-uploads"
+#define UPLOADS GR_PATH_HOME "/.markus-uploads/"
+
+void gr_markus_offer_api(GrStep *step)
+{
+    step->capture_globs = g_strdupv((char *[]){UPLOADS "*", NULL});
+    step->clears_capture_globs = true;
+    step->environment = g_environ_setenv(step->environment, "GRADUS_UPLOADS", UPLOADS, true);
+    step->environment =
+        g_environ_setenv(step->environment, "PYTHONPATH", GR_PATH_HARNESS "/markus/api", true);
+}
+
+/* Until they are attached they go by their paths, which tells them from a step's other files. */
+void gr_markus_take_uploads(const GrObservation *observation, GrOutcome *outcome)
+{
+    g_autoptr(GList) paths =
+        g_list_sort(g_hash_table_get_keys(observation->captures), (GCompareFunc)strcmp);
+    for (const GList *path = paths; path; path = path->next) {
+        const GrCapture *file = g_hash_table_lookup(observation->captures, path->data);
+        g_autofree char *name = g_path_get_basename(path->data);
+        if (file->content)
+            gr_result_add_artifact(gr_markus_report(outcome), path->data, file->content);
+        else
+            gr_notices_add(outcome->notices, "%s %s, so it is not attached.", name, file->problem);
+    }
+}
 
 static bool read_hook(const GrStep *step, const GrObservation *observation, GrOutcome *outcome,
                       G_GNUC_UNUSED GError **error)
@@ -18,17 +43,7 @@ static bool read_hook(const GrStep *step, const GrObservation *observation, GrOu
             gr_ending_describe(step->name, observation->run, &step->limits, true);
         gr_notices_add(outcome->notices, "%s This costs no marks.", ending)->staff_only = true;
     }
-    outcome->reported = gr_result_new("", "");
-    g_autoptr(GList) paths =
-        g_list_sort(g_hash_table_get_keys(observation->captures), (GCompareFunc)strcmp);
-    for (const GList *path = paths; path; path = path->next) {
-        const GrCapture *file = g_hash_table_lookup(observation->captures, path->data);
-        g_autofree char *name = g_path_get_basename(path->data);
-        if (file->content)
-            gr_result_add_artifact(outcome->reported, name, file->content);
-        else
-            gr_notices_add(outcome->notices, "%s %s, so it is not attached.", name, file->problem);
-    }
+    gr_markus_take_uploads(observation, outcome);
     return true;
 }
 
@@ -46,11 +61,11 @@ void gr_markus_add_hook(GrPhase *phase, const char *name)
     GrStep *step = gr_step_new(title, command);
     step->runner = GR_RUNNER_CASES;
     step->read_cases = read_hook;
-    step->report_decides = step->is_aside = step->clears_capture_globs = true;
+    step->report_decides = step->is_aside = true;
     step->limits.time_ms = GR_MARKUS_TIME_MS;
-    step->capture_globs = g_strdupv((char *[]){UPLOADS "/*", NULL});
-    step->environment = g_strdupv((char *[]){"RUNNER=" GR_PATH_HARNESS "/markus/run_hook.py",
-                                             "GRADUS_UPLOADS=" UPLOADS, NULL});
+    step->environment =
+        g_environ_setenv(NULL, "RUNNER", GR_PATH_HARNESS "/markus/run_hook.py", true);
+    gr_markus_offer_api(step);
     g_ptr_array_add(phase->steps, step);
 }
 
@@ -101,10 +116,12 @@ void gr_markus_attach_files(const GrAssignment *assignment, GHashTable *outcomes
     const GrPhase *phase = assignment->phases->pdata[0];
     GR_EACH (const GrStep, step, phase->steps) {
         const GrOutcome *outcome = g_hash_table_lookup(outcomes, step);
-        if (step->read_cases != read_hook || !outcome->reported)
+        if (!outcome->reported)
             continue;
-        GR_EACH (const GrArtifact, artifact, outcome->reported->artifacts)
-            attach(result, artifact->name, artifact->content);
+        GR_EACH (const GrArtifact, artifact, outcome->reported->artifacts) {
+            if (g_str_has_prefix(artifact->name, UPLOADS))
+                attach(result, artifact->name + strlen(UPLOADS), artifact->content);
+        }
     }
     size_t i = 0;
     json_t *group = NULL;

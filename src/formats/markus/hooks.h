@@ -9,5 +9,9 @@
 /* If the teacher's hooks mention `name`, appends a step that calls it. It cannot cost marks. */
 void gr_markus_add_hook(GrPhase *phase, const char *name);
 
-/* Attaches what hooks uploaded, and each group's text report. */
+/* The first lets a step import `markusapi`, and its reader then calls the second. */
+void gr_markus_offer_api(GrStep *step);
+void gr_markus_take_uploads(const GrObservation *observation, GrOutcome *outcome);
+
+/* Attaches what was uploaded, and each group's text report. */
 void gr_markus_attach_files(const GrAssignment *assignment, GHashTable *outcomes, GrResult *result);

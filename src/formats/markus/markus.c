@@ -9,7 +9,7 @@
 
 static bool (*const readers[])(const GrMarkusSource *, GError **) = {
     [GR_MARKUS_SCRIPTS] = gr_markus_read_scripts,
-    [GR_MARKUS_SPECS] = gr_markus_read_scripts, /* TODO: gr_markus_read_specs */
+    [GR_MARKUS_SPECS] = gr_markus_read_specs,
     [GR_MARKUS_SETTINGS] = gr_markus_read_settings,
 };
 

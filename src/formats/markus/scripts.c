@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "formats/markus/forms.h"
+#include "formats/markus/hooks.h"
 
 static bool is_script(const GrEntry *entry)
 {
@@ -22,7 +23,7 @@ GStrv gr_markus_find_scripts(const GrTree *files)
     g_autoptr(GStrvBuilder) scripts = g_strv_builder_new();
     g_autoptr(GPtrArray) entries = gr_tree_list(files);
     GR_EACH (const GrEntry, entry, entries) {
-        if (is_script(entry))
+        if (is_script(entry) && !g_str_equal(entry->path, GR_MARKUS_HOOKS))
             g_strv_builder_add(scripts, entry->path);
     }
     return g_strv_builder_end(scripts);
@@ -36,6 +37,7 @@ bool gr_markus_read_scripts(const GrMarkusSource *source, GError **error)
                        "%s has no test_settings.json, specs.json or test script. A script starts "
                        "with #! and is executable (chmod +x)",
                        source->folder);
+    gr_markus_add_hook(source->phase, "before_all");
     for (char **script = scripts; *script; script++) {
         GrMarkusGroup group = {.assignment = source->assignment,
                                .phase = source->phase,
@@ -44,8 +46,11 @@ bool gr_markus_read_scripts(const GrMarkusSource *source, GError **error)
                                .is_2018 = true,
                                .scripts = (const char *const[]){*script, NULL},
                                .time_ms = GR_MARKUS_TIME_MS};
+        gr_markus_add_hook(source->phase, "before_each");
         if (!gr_markus_add_group(&group, &gr_markus_custom_tester, error))
             return false;
+        gr_markus_add_hook(source->phase, "after_each");
     }
+    gr_markus_add_hook(source->phase, "after_all");
     return true;
 }

@@ -19,7 +19,7 @@ enum {
 /* The word in a module's name, where it is not the tester's. */
 static const struct {
     const char *module, *tester;
-} aliases[] = {{"pam", "py"}, {"python", "py"}, {"jam", "java"}};
+} aliases[] = {{"python", "py"}, {"jam", "java"}};
 
 static bool is_driver(const GrEntry *entry)
 {
@@ -99,9 +99,6 @@ static bool add_tester(GrAssignment *assignment, const GrInquiry *driver, json_t
 {
     const char *name = text_at(record, "tester");
     json_t *specs = json_object_get(record, "specs");
-    /* The older of the two Python testers knew only unittest. */
-    if (g_str_equal(name, "pam"))
-        json_object_set_new(specs, "tester", json_string("unittest"));
     for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++)
         name = g_str_equal(name, aliases[i].module) ? aliases[i].tester : name;
     const GrMarkusTester *tester = gr_markus_tester_find(name, true, error);

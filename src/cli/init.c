@@ -13,7 +13,8 @@
 
 #define SCHEMA_NAME "gradus.schema.json"
 
-static const char *const languages[] = {"c", "cpp", "python", "java", "go", "xquery", "jdbc", NULL};
+static const char *const languages[] = {"c",    "cpp",  "python",    "java", "go", "xquery",
+                                        "jdbc", "node", "criterion", "rust", NULL};
 
 static GrTree *load_template(const char *language, GError **error)
 {
@@ -29,7 +30,9 @@ static GrTree *load_template(const char *language, GError **error)
     if (!spool)
         return NULL;
 
-    gr_tree_overlay(files, NULL, shared);
+    g_autofree char *config = g_strconcat(folder, "/gradus.yaml", NULL);
+    if (strstr(gr_asset_find(config)->data, "cases: tests/*.in"))
+        gr_tree_overlay(files, NULL, shared);
     const GrAsset *asset = gr_asset_find("assets/" SCHEMA_NAME);
     g_autoptr(GBytes) schema = g_bytes_new_static(asset->data, asset->size);
     return gr_tree_add_bytes(files, SCHEMA_NAME, spool, schema, error) ? g_steal_pointer(&files)
@@ -118,7 +121,7 @@ static GrExit run_init(GStrv arguments, GError **error)
     g_autofree char *language = NULL;
     const GOptionEntry flags[] = {
         {"language", 0, 0, G_OPTION_ARG_STRING, &language,
-         "c (the default), cpp, python, java, go, xquery or jdbc", "NAME"},
+         "c (the default), cpp, python, java, go, xquery, jdbc, node, criterion or rust", "NAME"},
         {NULL},
     };
     g_auto(GStrv) folders = gr_cli_parse(&gr_cli_init, flags, arguments, error);

@@ -346,3 +346,17 @@ def test_coverage(run, body, verdicts):
     records = run(checks, student=files)
     assert records.verdicts == dict(zip(["test_code", "test_coverage_01", "test_coverage_02"], verdicts.split()))
     assert [test["points"] for test in records.listed[0]] == [0, 2, 3]
+
+
+@pytest.mark.parametrize("namesakes", [{}, dict.fromkeys(["difflib.py", "dis.py"], "raise SystemExit")])
+def test_what_unittest_imports_late_is_the_real_library(run, namesakes):
+    records = run("""
+        import gc
+        class T(unittest.TestCase):
+            @points(1)
+            def test_lists(self): self.assertEqual([1, 2], [1, 3])
+            @points(1)
+            def test_ordinary(self): self.assertEqual((type(__import__("pprint")), gc.isenabled()), (type(os), True))
+        """, student={"answer.py": "", **namesakes}, files=["answer.py", *namesakes])
+    assert records.verdicts == {"test_lists": "failed", "test_ordinary": "passed"}
+    assert "- [1, 2]\n?     ^\n" in records.tests["test_lists"]["output"]

@@ -51,17 +51,16 @@ Hooks, imported only when the plan needs them. All run in each worker, so again 
 """
 
 import gc
-import inspect
 import json
 import os
 import sys
 import traceback
 import unittest
 from importlib import import_module
-from typing import Any, NoReturn
 
 from graderutils import graderunittest
-from gradus_unittest import imports, link, suite, timers, watchdog
+from gradus_unittest import deferred, imports, link, suite, timers, watchdog
+from gradus_unittest.hints import Any, NoReturn
 from gradus_unittest.progress import Progress
 
 MAX_DATA_CHARACTERS = 4 << 20
@@ -69,10 +68,18 @@ MAX_DATA_CHARACTERS = 4 << 20
 Plan = dict[str, Any]
 
 
+def unwrap(method: Any) -> Any:
+    return unwrap(method.__wrapped__) if hasattr(method, "__wrapped__") else method
+
+
+def python_path() -> list[str]:
+    return [os.path.abspath(folder) for folder in os.environ.get("PYTHONPATH", "").split(":") if folder]
+
+
 def list_points(test: unittest.TestCase) -> dict[str, object]:
     """A test that the submission defines earns nothing, though `from answer import *` brings it in."""
     method: Any = suite.method_of(test)
-    code = getattr(inspect.unwrap(method), "__code__", None)
+    code = getattr(unwrap(method), "__code__", None)
     if not hasattr(method, "gradus_points") or (code and imports.owners.owner(code.co_filename) == "student"):
         return {"points": None}
     points, headers = method.gradus_points
@@ -105,8 +112,7 @@ def find_owners(plan: Plan, exercise: str) -> imports.Owners:
 def work(plan: Plan, exercise: str, progress: Progress, sealing: Any) -> None:
     tasks = plan.get("validation") or []
     validation = import_module("graderutils.validation").Validation(tasks, bool(progress.listings)) if tasks else None
-    folders = [os.path.abspath(folder) for folder in os.environ.get("PYTHONPATH", "").split(":") if folder]
-    imports.install(find_owners(plan, exercise), folders)
+    imports.install(find_owners(plan, exercise), python_path())
     runner = suite.Runner(list_points, attached_data)
     if sealing:
         sealing.connect()
@@ -124,12 +130,17 @@ def run(plan: Plan, channel: link.Link) -> None:
     exercise = os.environ["EXERCISE_PATH"] = exercise_path(sys.argv[1:])
     graderunittest.testmethod_timeout = plan.get("timeout", 60)
     timers.backstop = plan.get("backstop") or max(60, graderunittest.testmethod_timeout)
-    if plan.get("iotester") or "--use-iotester" in sys.argv:
+    uses_iotester = plan.get("iotester") or "--use-iotester" in sys.argv
+    # IOTester and sealed mode step into imports, so nothing of the harness's own is left for later.
+    if uses_iotester or plan.get("sealed") or deferred.could_be_hidden([".", exercise, *python_path()]):
+        deferred.import_rest()
+    if uses_iotester:
         import_module("graderutils.iotester").set_up()
     sealing = None
     if plan.get("sealed"):
         sealing = import_module("graderutils.sealed.tests").Sealing(plan, find_owners(plan, exercise))
     gc.freeze()  # a worker then copies fewer pages
+    gc.enable()
     watchdog.supervise(channel, lambda progress: work(plan, exercise, progress, sealing), plan.get("memory_bytes"))
 
 

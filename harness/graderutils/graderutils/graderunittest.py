@@ -1,14 +1,14 @@
 """Points and time limits for unittest's test methods."""
 
 import functools
-import inspect
 import time
 import unittest
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from types import FunctionType
 
 from graderutils import GraderUtilsError
 from gradus_unittest import timers
+from gradus_unittest.hints import Any
 from gradus_unittest.timers import TimeoutExit
 
 __all__ = ["GraderUtilsError", "PointsTestRunner", "TimeoutExit", "points", "result_or_timeout", "testmethod_timeout",
@@ -16,11 +16,20 @@ __all__ = ["GraderUtilsError", "PointsTestRunner", "TimeoutExit", "points", "res
 
 Method = Callable[..., Any]
 
+CO_COROUTINE = 0x80
+
 testmethod_timeout = 60
 
 
 class PointsTestRunner(unittest.TextTestRunner):
     """Test files import it for their `__main__` block. What it runs is no part of the score."""
+
+
+def is_async(method: Method) -> bool:
+    if type(method) is FunctionType and not vars(method):  # the usual case, for which inspect is too slow to import
+        return bool(method.__code__.co_flags & CO_COROUTINE)
+    import inspect
+    return inspect.iscoroutinefunction(method)
 
 
 def limited(method: Method, seconds: Callable[[], float]) -> Method:
@@ -37,7 +46,7 @@ def limited(method: Method, seconds: Callable[[], float]) -> Method:
         with timers.Limit(seconds()):
             return await method(*args, **kwargs)
 
-    return await_call if inspect.iscoroutinefunction(method) else call
+    return await_call if is_async(method) else call
 
 
 def points(points_on_success: int, msg_on_success: str = "", msg_on_fail: str = "",

@@ -5,5 +5,6 @@
     suite.py     in the worker: loads each module and runs its tests, which reporter.py reports
     timers.py    in the worker: time limits, on the clock of clock.py
     imports.py   whose file a name means
+    deferred.py  what is not imported until it is needed
     guard.py     keeps the assertion machinery whole
 """

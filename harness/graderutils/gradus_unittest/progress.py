@@ -1,8 +1,8 @@
 """The watchdog's account of the run. It outlives the workers, and tells each new one where to go on."""
 
 from time import monotonic
-from typing import Any
 
+from gradus_unittest.hints import Any
 from gradus_unittest.link import Link
 from gradus_unittest.problems import Problem, plain
 

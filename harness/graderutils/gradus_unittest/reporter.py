@@ -3,10 +3,10 @@
 import sys
 import unittest
 from collections.abc import Callable
-from typing import Any
 from unittest.util import strclass
 
 from gradus_unittest import guard, libraries, link, problems, timers
+from gradus_unittest.hints import Any
 
 Extras = Callable[[unittest.TestCase], dict[str, object]]
 

@@ -10,9 +10,9 @@ import sys
 import traceback
 from collections.abc import Callable
 from time import monotonic
-from typing import NoReturn
 
 from gradus_unittest import clock, guard, link, timers
+from gradus_unittest.hints import NoReturn
 from gradus_unittest.problems import Problem, plain
 from gradus_unittest.progress import Progress
 from gradus_unittest.usage import Usage

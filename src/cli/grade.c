@@ -157,7 +157,8 @@ static GrExit grade(const GrGradeFlags *flags, GrGradeRequest request, const GrL
         request.build_command = shortage->build_command;
     }
     if (!gr_grade_all(&request, origins, gr_delivery_take, delivery, error))
-        return GR_EXIT_NOT_GRADED;
+        return g_error_matches(*error, GR_ERROR, GR_ERROR_CONFIG) ? GR_EXIT_WRONG_USE
+                                                                  : GR_EXIT_NOT_GRADED;
     return gr_delivery_finish(delivery, error);
 }
 

@@ -89,6 +89,10 @@ static GrToolchain *probe(const GrGradeRequest *request, GError **error)
 {
     g_autoptr(GError) first = NULL;
     GrToolchain *toolchain = gr_toolchain_probe(request->assignment, request->host, &first);
+    if (g_error_matches(first, GR_ERROR, GR_ERROR_CONFIG)) {
+        g_propagate_error(error, g_steal_pointer(&first));
+        return NULL;
+    }
     return toolchain ? toolchain : gr_toolchain_probe(request->assignment, request->host, error);
 }
 

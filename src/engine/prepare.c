@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sysexits.h>
 
 enum {
     STAGE_MS = 15 * 60 * 1000,
@@ -155,6 +156,8 @@ static bool prepare_one(const GrPrepare *prepare, GrSandboxHost *host, GrSandbox
         return g_hash_table_insert(prepared->folders, g_strdup(prepare->name),
                                    g_steal_pointer(&folder));
     g_autoptr(GrRun) filling = run_stage(sandbox, command, prepare->fill, prepared, error);
+    if (filling && filling->end == GR_END_EXITED && filling->code == EX_CONFIG)
+        return gr_fail(error, GR_ERROR_CONFIG, "%s", prepared->problem);
     if (!filling || prepared->problem)
         return filling;
     char *kept = keep(sandbox, folder, prepared, error);

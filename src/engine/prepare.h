@@ -15,7 +15,7 @@ typedef struct {
 void gr_prepared_clear(GrPrepared *prepared);
 
 /* Fills in `prepared`, which starts as zeros. `spec` is that of the assignment's sandboxes. An
- * error is a fault of the machine. */
+ * error is a fault of the machine, or a GR_ERROR_CONFIG when a `fill` exits with EX_CONFIG. */
 bool gr_prepare_run(const GPtrArray *prepares, GrSandboxHost *host, GrSandboxSpec spec,
                     GrPrepared *prepared, GError **error);
 

@@ -33,7 +33,7 @@ bool gr_toolchain_require(GrSandbox *sandbox, const char *program, GError **erro
 
 const GrPrepared *gr_toolchain_prepared(const GrToolchain *toolchain);
 
-/* Runs the prepare stage too. Fails only for a fault of the machine. */
+/* Runs the prepare stage too. Fails for a fault of the machine, or as gr_prepare_run does. */
 GrToolchain *gr_toolchain_probe(const GrAssignment *assignment, GrSandboxHost *host,
                                 GError **error);
 

@@ -60,6 +60,7 @@ const GrTool gr_tools[] = {
     {"mcs", "mono-mcs"},
     {"mono", "mono-runtime"},
     {"sqlite3", "sqlite3"},
+    {"psql", "postgresql"},
     {"mpicc", "libopenmpi-dev"},
     {"flex", "flex"},
     {"bison", "bison"},

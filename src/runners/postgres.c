@@ -1,5 +1,11 @@
 #include "runners/postgres.h"
 
+#include <string.h>
+
+enum {
+    START_MS = 60000
+};
+
 const char *const gr_postgres_environment[] = {
     "GRADUS_POSTGRES=" GR_PATH_HARNESS "/postgres",
     "GRADUS_POSTGRES_CACHE=" GR_PATH_CACHE "/" GR_POSTGRES_STAGE,
@@ -21,17 +27,27 @@ void gr_postgres_prepare(GrAssignment *assignment)
     prepare->environment = g_strdupv((char **)gr_postgres_environment);
 }
 
+GrCompanion *gr_postgres_add_command(GrPhase *phase, const char *command, const char *prepared)
+{
+    if (!phase->companion) {
+        phase->companion = gr_companion_new("true");
+        phase->companion->environment = g_strdupv((char **)gr_postgres_environment);
+        phase->companion->limits.time_ms = START_MS;
+    }
+    GrCompanion *companion = phase->companion;
+    if (!strstr(companion->command, command)) {
+        g_autofree char *earlier = companion->command;
+        companion->command = g_strconcat(earlier, " && ", command, NULL);
+        g_ptr_array_add(companion->prepared, g_strdup(prepared));
+    }
+    return companion;
+}
+
 GrCompanion *gr_postgres_serve(GrAssignment *assignment, GrPhase *phase)
 {
-    if (phase->companion)
-        return phase->companion;
     gr_postgres_prepare(assignment);
-    GrCompanion *companion = gr_companion_new(GR_POSTGRES_START);
-    companion->environment = g_strdupv((char **)gr_postgres_environment);
-    companion->limits.time_ms *= 6;
+    GrCompanion *companion = gr_postgres_add_command(phase, GR_POSTGRES_START, GR_POSTGRES_STAGE);
     companion->restarts_on_request = true;
-    g_ptr_array_add(companion->prepared, g_strdup(GR_POSTGRES_STAGE));
-    phase->companion = companion;
     return companion;
 }
 
@@ -47,7 +63,7 @@ GrStep *gr_postgres_add_renewal(GrPhase *phase)
 {
     GrStep *step = gr_step_new("Empty the database", "python3 -IS \"$GRADUS_POSTGRES/renew.py\"");
     step->is_prerequisite = true;
-    step->limits.time_ms = phase->companion->limits.time_ms;
+    step->limits.time_ms = START_MS;
     gr_postgres_connect(step);
     g_ptr_array_add(phase->steps, step);
     return step;

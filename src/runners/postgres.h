@@ -20,6 +20,10 @@ void gr_postgres_prepare(GrAssignment *assignment);
  * GR_PATH_RESTART gives a new server with an empty database. */
 GrCompanion *gr_postgres_serve(GrAssignment *assignment, GrPhase *phase);
 
+/* For a server of another kind: has the phase's companion run `command` too, once, and see
+ * `prepared`, a path as in gr_phase_show_prepared. */
+GrCompanion *gr_postgres_add_command(GrPhase *phase, const char *command, const char *prepared);
+
 /* Adds gr_postgres_environment to a step's. */
 void gr_postgres_connect(GrStep *step);
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "formats/markus/database.h"
 
 static const GrMarkusTester *const testers[] = {
     &gr_markus_xquery_tester,
@@ -10,6 +11,7 @@ static const GrMarkusTester *const testers[] = {
     &gr_markus_py_tester,
     &gr_markus_pam_tester,
     &gr_markus_java_tester,
+    &gr_markus_sql_tester,
 };
 
 const GrMarkusTester *gr_markus_tester_find(const char *name, bool is_2018, GError **error)
@@ -32,12 +34,15 @@ json_t *gr_markus_add_group(const GrMarkusGroup *group, const GrMarkusTester *te
                             GError **error)
 {
     GPtrArray *steps = group->phase->steps;
+    bool has_database = gr_markus_open_database(group);
     guint first = steps->len;
     if (!tester->add_steps(group, error))
         return NULL;
     for (guint i = first; i < steps->len; i++) {
         GrStep *step = steps->pdata[i];
         step->is_aside = true;
+        if (has_database)
+            gr_markus_connect(step);
         if (!step->is_prerequisite && !tester->times_itself)
             step->limits.time_ms = group->time_ms;
     }

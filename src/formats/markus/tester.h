@@ -85,3 +85,4 @@ double gr_markus_points(const json_t *file_points, const char *test, const char 
 extern const GrMarkusTester gr_markus_xquery_tester, gr_markus_jdbc_tester;
 extern const GrMarkusTester gr_markus_custom_tester;
 extern const GrMarkusTester gr_markus_py_tester, gr_markus_pam_tester, gr_markus_java_tester;
+extern const GrMarkusTester gr_markus_sql_tester;

@@ -6,11 +6,11 @@ static const char *const not_with_faults[] = {"cases",  "pytest",   "go_test", "
                                               "repeat", "parallel", NULL};
 
 static const char *const not_with_series[] = {
-    "run",      "args",        "pytest",  "go_test",     "junit",    "tasty",       "rackunit",
-    "unittest", "sql",         "report",  "report_file", "count",    "input",       "input_file",
-    "expect",   "expect_file", "compare", "tolerance",   "strict",   "ignore_case", "checker",
-    "stderr",   "creates",     "exit",    "cases",       "parallel", "good",        "faulty",
-    "as",       "breakpoints", "match",   "folder",      "race",     NULL};
+    "run",         "args",    "pytest",      "go_test",  "junit",       "tasty",      "rackunit",
+    "unittest",    "report",  "report_file", "count",    "input",       "input_file", "expect",
+    "expect_file", "compare", "tolerance",   "strict",   "ignore_case", "checker",    "stderr",
+    "creates",     "exit",    "cases",       "parallel", "good",        "faulty",     "as",
+    "breakpoints", "match",   "folder",      "race",     NULL};
 
 static const char *const not_with_reports[] = {
     "pytest",    "go_test",     "junit",       "expect", "expect_file", "compare",
@@ -22,6 +22,8 @@ static const struct rivalry {
     const char *key;
     const char *const *rivals;
 } rivalries[] = {
+    {"sql", not_with_series},
+    {"sql", (const char *const[]){"xquery", "jdbc", NULL}},
     {"xquery", not_with_series},
     {"jdbc", not_with_series},
     {"jdbc", (const char *const[]){"xquery", NULL}},

@@ -78,6 +78,9 @@ bool gr_native_read_report(const GrNativeTest *test, GrStep *step, GError **erro
 bool gr_native_set_up_step(const GrNativeReader *reader, const GrNativeTest *test, GrStep *step,
                            GrTree *files, GError **error);
 
+/* sql_step.c: gives the test its steps. */
+bool gr_native_add_sql(GrNativeReader *reader, GrNativeTest *test, GrTree *files, GError **error);
+
 /* parts.c: before the tests, for each test, and after them. */
 bool gr_native_declare_parts(GrNativeReader *reader, const GrNode *parts, GError **error);
 bool gr_native_read_part(GrNativeReader *reader, GrNativeTest *test, GError **error);

@@ -10,13 +10,13 @@
 
 /* `defaults` takes all but the first. */
 static const char *const test_keys[] = {
-    "name",     "run",         "args",        "setup",   "env",        "input",   "input_file",
-    "files",    "expect",      "expect_file", "compare", "tolerance",  "strict",  "ignore_case",
-    "checker",  "stderr",      "creates",     "exit",    "points",     "needs",   "hint",
-    "show",     "limits",      "cases",       "pytest",  "visibility", "scoring", "repeat",
-    "parallel", "go_test",     "match",       "folder",  "race",       "part",    "good",
-    "faulty",   "as",          "breakpoints", "junit",   "unittest",   "xquery",  "jdbc",
-    "report",   "report_file", "count",       NULL,
+    "name",     "run",     "args",        "setup",   "env",        "input",   "input_file",
+    "files",    "expect",  "expect_file", "compare", "tolerance",  "strict",  "ignore_case",
+    "checker",  "stderr",  "creates",     "exit",    "points",     "needs",   "hint",
+    "show",     "limits",  "cases",       "pytest",  "visibility", "scoring", "repeat",
+    "parallel", "go_test", "match",       "folder",  "race",       "part",    "good",
+    "faulty",   "as",      "breakpoints", "junit",   "unittest",   "xquery",  "jdbc",
+    "sql",      "report",  "report_file", "count",   NULL,
 };
 
 static void test_free(void *data)
@@ -276,6 +276,8 @@ static bool add_steps(GrNativeReader *reader, GrNativeTest *test, GrTree *files,
         return gr_native_add_xquery(reader, test, files, error);
     if (gr_fields_has(fields, "jdbc"))
         return gr_native_add_jdbc(reader, test, files, error);
+    if (gr_fields_has(fields, "sql"))
+        return gr_native_add_sql(reader, test, files, error);
     if (gr_fields_has(fields, "go_test"))
         return gr_native_add_go_tests(reader, test, files, error);
     bool is_junit = gr_fields_has(fields, "junit");

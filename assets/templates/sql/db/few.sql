@@ -1,0 +1,1 @@
+INSERT INTO item VALUES ('pencil', 1), ('kettle', 25);

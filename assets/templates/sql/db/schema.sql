@@ -1,0 +1,1 @@
+CREATE TABLE item (label text PRIMARY KEY, price integer NOT NULL);

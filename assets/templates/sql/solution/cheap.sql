@@ -1,0 +1,1 @@
+SELECT label FROM item WHERE price < 10;

@@ -1,0 +1,1 @@
+SELECT label, price FROM item ORDER BY price DESC;

@@ -1,0 +1,1 @@
+"""Runs queries for the sql runner. The results are compared elsewhere."""

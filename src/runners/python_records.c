@@ -19,7 +19,25 @@ typedef struct {
     size_t first_of_file, files_begun, files_ended;
 } Log;
 
-static void read_pytest(Log *log, GBytes *report)
+/* pytest reports every file that it cannot import before any test. */
+static void add_by_file(json_t *tests, json_t *details, const json_t *files)
+{
+    const char *id = NULL;
+    json_t *test = NULL;
+    void *next = NULL;
+    for (size_t i = 0; i <= json_array_size(files); i++) {
+        const json_t *file = json_array_get(files, i);
+        json_object_foreach_safe(details, next, id, test)
+        {
+            if (file && !json_equal(file, json_object_get(test, "file")))
+                continue;
+            json_array_append(tests, test);
+            json_object_del(details, id);
+        }
+    }
+}
+
+static void read_pytest(Log *log, GBytes *report, const json_t *files)
 {
     g_auto(GrPytestLog) parsed = gr_pytest_log_parse(report);
     log->tampering = parsed.tampering;
@@ -28,10 +46,7 @@ static void read_pytest(Log *log, GBytes *report)
     const GrPytestSession *session = parsed.sessions->pdata[0];
     log->has_started = true;
     log->is_complete = session->is_complete;
-    const char *id = NULL;
-    json_t *test = NULL;
-    json_object_foreach (session->details, id, test)
-        json_array_append(log->tests, test);
+    add_by_file(log->tests, session->details, files);
 }
 
 static void list_tests(Log *log, const json_t *record)
@@ -155,11 +170,12 @@ json_t *gr_python_read_tests(const GrStep *step, const GrObservation *observatio
 {
     const GrRun *run = observation->run;
     json_auto_t *tests = json_array();
+    const json_t *files = json_object_get(step->data, "files");
     Log log = {.tests = tests};
     if (gr_record_is(step->data, "uses_pytest"))
-        read_pytest(&log, run->report);
+        read_pytest(&log, run->report, files);
     else
-        read_unittest(&log, run->report, json_object_get(step->data, "files"));
+        read_unittest(&log, run->report, files);
     if (!log.has_started && !gr_run_met_limit(run)) {
         g_autofree char *reason = gr_text_excerpt(run->err, 4, 600);
         gr_fail(error, GR_ERROR_MACHINE, "Python's test framework did not start: %s",

@@ -118,7 +118,7 @@ class A(unittest.TestCase):
 '''
 UNIT_FILES = {"check.py": UNIT, "helper.py": "def twice(n): return n + n\n"}
 ZERO = "def double(n): return 0\n"
-LOOPS = "def double(n):\n    while n: pass\n    return 0\n"
+HANGS = "import time\ndef double(n):\n    time.sleep(600 * n)\n    return 0\n"
 
 
 def test_unittest(gradus):
@@ -147,7 +147,7 @@ def test_submitted_files_cannot_stand_in(gradus, tester):
 def test_a_timeout_keeps_what_finished(gradus, tester):
     check = "import unittest, answer\nclass A(unittest.TestCase):\n" \
             "    def test_a(self): answer.double(0)\n    def test_b(self): answer.double(1)\n"
-    result = gradus.grade({**settings("check.py", tester=tester, timeout=3), "check.py": check}, {"answer.py": LOOPS})
+    result = gradus.grade({**settings("check.py", tester=tester, timeout=3), "check.py": check}, {"answer.py": HANGS})
     assert marks(result) == [("[check.py] A.test_a", "pass", 1, 1)]
     assert result["incomplete"]
 
@@ -161,14 +161,14 @@ def driver(module, name, *lines):
 def test_pam_has_points_by_test_or_class_and_a_limit_for_each_test(gradus):
     script = driver("markus_pam_tester", "MarkusPAMTester", "specs['test_timeout'] = 1",
                     "specs['test_points'] = {'check.py': {'A': 2, 'B': 3, 'test_subtests': 5}}")
-    assert marks(gradus.grade({**script, **UNIT_FILES}, {"answer.py": LOOPS})) == [
+    assert marks(gradus.grade({**script, **UNIT_FILES}, {"answer.py": HANGS})) == [
         ("A.test_zero (Nothing)", "pass", 2, 2), ("B.test_subtests", "fail", 0, 5)]
 
 
 def test_global_timeout_ends_the_run(gradus):
     script = driver("markus_pam_tester", "MarkusPAMTester", "specs['global_timeout'] = 2",
                     "specs['test_points'] = {'check.py': {}}")
-    result = gradus.grade({**script, **UNIT_FILES}, {"answer.py": LOOPS})
+    result = gradus.grade({**script, **UNIT_FILES}, {"answer.py": HANGS})
     assert (marks(result), result["incomplete"]) == ([("A.test_zero (Nothing)", "pass", 1, 1)], True)
 
 

@@ -13,8 +13,9 @@
 
 #define SCHEMA_NAME "gradus.schema.json"
 
-static const char *const languages[] = {"c",      "cpp",  "python", "java",      "go",   "sql",
-                                        "xquery", "jdbc", "node",   "criterion", "rust", NULL};
+static const char *const languages[] = {"c",       "cpp",       "python", "java",   "go",
+                                        "haskell", "racket",    "sql",    "xquery", "jdbc",
+                                        "node",    "criterion", "rust",   NULL};
 
 static GrTree *load_template(const char *language, GError **error)
 {
@@ -121,7 +122,7 @@ static GrExit run_init(GStrv arguments, GError **error)
     g_autofree char *language = NULL;
     const GOptionEntry flags[] = {
         {"language", 0, 0, G_OPTION_ARG_STRING, &language,
-         "c (the default), cpp, python, java, go, sql, xquery, jdbc, node, criterion or rust",
+         "c (the default), cpp, python, java, go, haskell, racket, sql, xquery, jdbc, node, criterion or rust",
          "NAME"},
         {NULL},
     };

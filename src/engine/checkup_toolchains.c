@@ -19,6 +19,8 @@ static const struct {
     {"java", "java -version"},
     {"javac", "javac -version"},
     {"go", "go version"},
+    {"ghc", "ghc --numeric-version"},
+    {"racket", "racket --version"},
     {"node", "node --version"},
     {"rustc", "rustc --version"},
 };

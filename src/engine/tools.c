@@ -38,6 +38,7 @@ const GrTool gr_tools[] = {
     {"ghc", "ghc"},
     {"runghc", "ghc"},
     {"runhaskell", "ghc"},
+    {"tasty-discover", "tasty-discover libghc-tasty-quickcheck-dev libghc-tasty-hunit-dev"},
     {"racket", "racket"},
     {"raco", "racket"},
     {"ocaml", "ocaml"},

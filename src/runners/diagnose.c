@@ -22,7 +22,8 @@ static const Clue compiler_errors[] = {
     /* gcc, clang, as and javac */
     {"^[^\\s:][^\\n:]*+:\\d++(?::\\d++)?: (?:fatal )?[Ee]rror: .*", "\\0"},
     {"^(?:\\./)?([^\\s:]++(?<=\\.go):\\d++:\\d++: .*)", "\\1"},
-    {"^(error(?:\\[E\\d+\\])?: .*+)\\n *+--> (.*)", "\\2: \\1"}, /* rustc */
+    {"^([^\\s:]++(?<=hs):\\d++:\\d++: error:)\\n *+(.*)", "\\1 \\2"}, /* GHC */
+    {"^(error(?:\\[E\\d+\\])?: .*+)\\n *+--> (.*)", "\\2: \\1"},      /* rustc */
     {PYTHON_PLACE "\\n(?:    .*+\\n){0,4}((?:Syntax|Indentation|Tab)Error: .*)", "\\1:\\2: \\3"},
     {"(?:undefined reference to|multiple definition of|undefined symbol:) [^;\\n]+", "\\0"},
     {"^(?:cc1|cc1plus|gcc|g\\+\\+|cc|c\\+\\+|clang|clang\\+\\+): (?:fatal )?error: .*", "\\0"},

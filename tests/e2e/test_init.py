@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 
-@pytest.mark.parametrize("language", ["c", "cpp", "python", "java", "go"])
+@pytest.mark.parametrize("language", ["c", "cpp", "python", "java", "go", "haskell", "racket"])
 def test_the_printed_command_gives_the_solution_full_marks(gradus, language):
     done = gradus.run("init", "course/lab 1", "--language", language)
     program, command, *arguments = shlex.split(done.stdout.splitlines()[-1])

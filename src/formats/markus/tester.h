@@ -86,3 +86,4 @@ extern const GrMarkusTester gr_markus_xquery_tester, gr_markus_jdbc_tester;
 extern const GrMarkusTester gr_markus_custom_tester;
 extern const GrMarkusTester gr_markus_py_tester, gr_markus_pam_tester, gr_markus_java_tester;
 extern const GrMarkusTester gr_markus_sql_tester;
+extern const GrMarkusTester gr_markus_haskell_tester, gr_markus_racket_tester;

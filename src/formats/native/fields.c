@@ -18,6 +18,13 @@ static const char *const not_with_reports[] = {
     "cases",     "input",       "input_file",  "strict", "parallel",    "good",
     "faulty",    "as",          "breakpoints", NULL};
 
+static const char *const not_with_suites[] = {
+    "run",        "args",   "pytest",      "unittest", "go_test",     "junit",    "input",
+    "input_file", "expect", "expect_file", "compare",  "tolerance",   "strict",   "ignore_case",
+    "checker",    "stderr", "creates",     "exit",     "cases",       "parallel", "good",
+    "faulty",     "as",     "breakpoints", "report",   "report_file", "count",    "match",
+    "folder",     "race",   NULL};
+
 static const struct rivalry {
     const char *key;
     const char *const *rivals;
@@ -49,6 +56,9 @@ static const struct rivalry {
     {"as", not_with_faults},
     {"breakpoints", not_with_faults},
     {"breakpoints", (const char *const[]){"points", "scoring", NULL}},
+    {"tasty", not_with_suites},
+    {"rackunit", not_with_suites},
+    {"tasty", (const char *const[]){"rackunit", NULL}},
     {"go_test",
      (const char *const[]){"run", "args", "pytest", "input", "input_file", "expect", "expect_file",
                            "compare", "tolerance", "strict", "ignore_case", "checker", "stderr",

@@ -94,8 +94,8 @@ static GrStep *add_step(GrNativeReader *reader, const char *name, const Suite *s
     return g_ptr_array_steal_index(reader->phase->steps, reader->phase->steps->len - 1);
 }
 
-static bool set_up(GrNativeReader *reader, GrNativeTest *test, GrStep *step, GrTree *files,
-                   GError **error)
+bool gr_native_set_up_runner_step(const GrNativeReader *reader, const GrNativeTest *test,
+                                  GrStep *step, GrTree *files, GError **error)
 {
     g_auto(GStrv) own = g_steal_pointer(&step->environment);
     if (!gr_native_set_up_step(reader, test, step, files, error))
@@ -105,9 +105,6 @@ static bool set_up(GrNativeReader *reader, GrNativeTest *test, GrStep *step, GrT
         step->environment = g_environ_setenv(step->environment, halves[0], halves[1], true);
     }
     step->at_once = 1;
-    step->limits.time_ms = COMPILER_MS + TIMEOUTS_ALLOWED * step->limits.time_ms;
-    step->limits.memory_bytes += JVM_MIB * GR_MIB;
-    step->limits.processes += JVM_THREADS;
     step->limits.output_bytes = MAX(step->limits.output_bytes, gr_limits_default().output_bytes);
     return true;
 }
@@ -133,5 +130,10 @@ bool gr_native_add_junit(GrNativeReader *reader, GrNativeTest *test, GrTree *fil
     GrStep *step =
         add_step(reader, test->name, &suite, (const char *const *)sources, &plain->limits);
     g_ptr_array_add(test->steps, step);
-    return set_up(reader, test, step, files, error);
+    if (!gr_native_set_up_runner_step(reader, test, step, files, error))
+        return false;
+    step->limits.time_ms = COMPILER_MS + TIMEOUTS_ALLOWED * step->limits.time_ms;
+    step->limits.memory_bytes += JVM_MIB * GR_MIB;
+    step->limits.processes += JVM_THREADS;
+    return true;
 }

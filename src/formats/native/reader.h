@@ -61,6 +61,15 @@ bool gr_native_add_go_tests(GrNativeReader *reader, GrNativeTest *test, GrTree *
 /* go_step.c: once the layout is finished, warns when Go tests may find no go.mod. */
 void gr_native_check_go_module(const GrNativeReader *reader);
 
+/* suite_step.c: whether the test has `tasty` or `rackunit`. If so, the second gives it its step,
+ * and puts those files among `files`. */
+bool gr_native_has_suite(const GrFields *fields);
+bool gr_native_add_suite(GrNativeReader *reader, GrNativeTest *test, GrTree *files, GError **error);
+
+/* junit_step.c: as gr_native_set_up_step, for a step that a runner made and whose variables stay.
+ */
+bool gr_native_set_up_runner_step(const GrNativeReader *reader, const GrNativeTest *test,
+                                  GrStep *step, GrTree *files, GError **error);
 /* junit_step.c: gives the test its step, and puts its JUnit files among `files`. */
 bool gr_native_add_junit(GrNativeReader *reader, GrNativeTest *test, GrTree *files, GError **error);
 

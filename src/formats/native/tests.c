@@ -10,13 +10,13 @@
 
 /* `defaults` takes all but the first. */
 static const char *const test_keys[] = {
-    "name",     "run",     "args",        "setup",   "env",        "input",   "input_file",
-    "files",    "expect",  "expect_file", "compare", "tolerance",  "strict",  "ignore_case",
-    "checker",  "stderr",  "creates",     "exit",    "points",     "needs",   "hint",
-    "show",     "limits",  "cases",       "pytest",  "visibility", "scoring", "repeat",
-    "parallel", "go_test", "match",       "folder",  "race",       "part",    "good",
-    "faulty",   "as",      "breakpoints", "junit",   "unittest",   "xquery",  "jdbc",
-    "sql",      "report",  "report_file", "count",   NULL,
+    "name",     "run",     "args",        "setup",   "env",        "input",    "input_file",
+    "files",    "expect",  "expect_file", "compare", "tolerance",  "strict",   "ignore_case",
+    "checker",  "stderr",  "creates",     "exit",    "points",     "needs",    "hint",
+    "show",     "limits",  "cases",       "pytest",  "visibility", "scoring",  "repeat",
+    "parallel", "go_test", "match",       "folder",  "race",       "part",     "good",
+    "faulty",   "as",      "breakpoints", "junit",   "unittest",   "xquery",   "jdbc",
+    "sql",      "report",  "report_file", "count",   "tasty",      "rackunit", NULL,
 };
 
 static void test_free(void *data)
@@ -180,8 +180,9 @@ static bool read_rule(const GrNativeTest *test, GrRule *rule, GError **error)
     bool counts_cases = step->runner == GR_RUNNER_PYTEST || step->runner == GR_RUNNER_CASES ||
                         step->variants->len > 0;
     if (!counts_cases && !gr_fields_has(fields, "repeat") && gr_fields_owns(fields, "scoring"))
-        return gr_node_fail(node, error,
-                            "works only with 'pytest' or 'repeat' or 'junit' or 'faulty'");
+        return gr_node_fail(
+            node, error,
+            "works only with 'pytest' or 'repeat' or 'junit' or 'faulty' or 'tasty' or 'rackunit'");
     if (step->repeats > 1)
         *rule = choice < 0 ? GR_RULE_DECAY : rules[choice];
     else if (counts_cases)
@@ -222,8 +223,8 @@ static bool add_units(GrNativeReader *reader, const GrNativeTest *test, GError *
 /* A test without a name goes by the files that it runs, or else by its place. */
 static bool read_name(GrNativeTest *test, size_t index, GError **error)
 {
-    static const char *const naming_keys[] = {"cases", "pytest",   "match", "go_test",
-                                              "junit", "unittest", NULL};
+    static const char *const naming_keys[] = {"cases",    "pytest", "match",    "go_test", "junit",
+                                              "unittest", "tasty",  "rackunit", NULL};
     const GrNode *own = test->fields.own;
     const char *name = NULL;
     if (!gr_fields_words(gr_node_get(own, "name"), &name, error))
@@ -259,7 +260,8 @@ static bool read_files(GrNativeReader *reader, const GrNativeTest *test, GrTree 
 {
     const GrFields *fields = &test->fields;
     if (!gr_fields_has(fields, "files") && !gr_fields_has(fields, "pytest") &&
-        !gr_fields_has(fields, "junit") && !gr_fields_has(fields, "unittest"))
+        !gr_fields_has(fields, "junit") && !gr_fields_has(fields, "unittest") &&
+        !gr_native_has_suite(fields))
         return true;
     *files = gr_tree_new();
     GrLayoutTarget shared = {.tree = *files, .test = fields->own};
@@ -278,6 +280,8 @@ static bool add_steps(GrNativeReader *reader, GrNativeTest *test, GrTree *files,
         return gr_native_add_jdbc(reader, test, files, error);
     if (gr_fields_has(fields, "sql"))
         return gr_native_add_sql(reader, test, files, error);
+    if (gr_native_has_suite(fields))
+        return gr_native_add_suite(reader, test, files, error);
     if (gr_fields_has(fields, "go_test"))
         return gr_native_add_go_tests(reader, test, files, error);
     bool is_junit = gr_fields_has(fields, "junit");
@@ -285,7 +289,8 @@ static bool add_steps(GrNativeReader *reader, GrNativeTest *test, GrTree *files,
         !gr_fields_has(fields, "unittest") && !is_junit)
         return gr_node_fail(
             fields->own, error,
-            "needs 'run' (a command) or 'pytest' (a file) or 'go_test' (a file) or 'junit' (a file) or 'unittest' (a file)");
+            "needs 'run' (a command) or 'pytest' (a file) or 'go_test' (a file) or 'junit' (a file) or 'unittest' (a file)"
+            " or 'tasty' or 'rackunit' (a file)");
     for (const char *const *key = go_keys; *key; key++) {
         if (gr_fields_owns(fields, *key))
             return gr_node_fail(gr_node_get(fields->own, *key), error, "works only with 'go_test'");

@@ -1,0 +1,8 @@
+#lang racket/base
+(provide total)
+
+(define (total numbers)
+  (apply + numbers))
+
+(module+ main
+  (displayln (total (for/list ([number (in-port)]) number))))

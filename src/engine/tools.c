@@ -62,6 +62,7 @@ const GrTool gr_tools[] = {
     {"mono", "mono-runtime"},
     {"sqlite3", "sqlite3"},
     {"psql", "postgresql"},
+    {"postgres", "postgresql", "{ command -v initdb || ls /usr/lib/postgresql/*/bin/initdb; }"},
     {"mpicc", "libopenmpi-dev"},
     {"flex", "flex"},
     {"bison", "bison"},

@@ -36,7 +36,8 @@ ANSWERS = {
     "select": (CHEAP, "pass", ""),
     "table": ('CREATE TABLE "table" AS SELECT label::text FROM item WHERE price <= 9;', "pass", ""),
     "windows": (b"\xef\xbb\xbf-- cheap\r\n" + CHEAP.encode() + b"\r\n", "pass", ""),
-    "committed": ("BEGIN; CREATE VIEW v AS SELECT * FROM item; SELECT label FROM v WHERE price < 10; COMMIT;", "pass", ""),
+    "committed": ("BEGIN; CREATE VIEW v AS SELECT * FROM item; SELECT label FROM v WHERE price < 10; COMMIT;",
+                  "pass", ""),
     "rows": ("SELECT label FROM item WHERE price > 2;", "fail", "2 missing, 1 surplus"),
     "columns": ("SELECT label AS name FROM item;", "fail", "should be (label), but yours are (name)"),
     "type": ("SELECT price AS label FROM item;", "fail", "character varying, but yours has integer"),
@@ -107,7 +108,7 @@ def test_a_query_that_fills_the_disk_is_stopped_and_the_next_runs(gradus):
 
 
 @pytest.mark.parametrize("files, cause", [
-    ({"solution/a.sql": "SELECT cost FROM item"}, 'solution/a.sql, run on schema.sql and few.sql: column "cost" does not'),
+    ({"solution/a.sql": "SELECT cost FROM item"}, 'solution/a.sql, run on schema.sql and few.sql: column "cost"'),
     ({"few.sql": "\nINSERT INTO items VALUES (1);"}, 'few.sql:2: ERROR: relation "items" does not exist'),
 ])
 def test_a_fault_in_the_teachers_sql_refuses_the_assignment(gradus, files, cause):
@@ -121,7 +122,8 @@ def test_the_template_works_for_an_ordinary_user(box):
     Gradus(box.folder).run("init", "lab", "--language", "sql")
     box.write("class/right", {path.name: path.read_text() for path in (box.folder / "lab/solution").iterdir()})
     box.write("class/wrong", {"cheap.sql": "SELECT label FROM item WHERE price <= 10", "ranked.sql": "TABLE item"})
-    assert [(result["score"], result["max_score"]) for result in box.results("lab", "--class", "class")] == [(10, 10), (3, 10)]
+    results = box.results("lab", "--class", "class")
+    assert [(result["score"], result["max_score"]) for result in results] == [(10, 10), (3, 10)]
 
 
 DRIVER = """#!/usr/bin/env python3

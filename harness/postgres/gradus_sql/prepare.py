@@ -42,8 +42,8 @@ def load(server: Server, job: Job) -> None:
                "-c", f"CREATE SCHEMA IF NOT EXISTS {schema}; SET search_path = {schema}"]
     for number in range(len(job["sources"])):
         # A dump empties the search path, and any other choice of the teacher's holds for the queries too.
-        command += ["-f", f"{folder}/{number}",
-                    "-c", f"DO $do$ BEGIN IF current_schema() IS NULL THEN SET search_path = {schema}; END IF; END $do$"]
+        command += ["-f", f"{folder}/{number}", "-c",
+                    f"DO $do$ BEGIN IF current_schema() IS NULL THEN SET search_path = {schema}; END IF; END $do$"]
     command += ["-c", f"ALTER DATABASE {database} SET search_path FROM CURRENT", "-c", "COMMIT"]
     loading = subprocess.run(command, stderr=subprocess.PIPE, text=True, errors="replace",
                              env={**os.environ, "PGOPTIONS": "-c client_min_messages=error"})
@@ -64,8 +64,9 @@ def make_data_folder(jobs: list[Job]) -> None:
     for job in {job["database"]: job for job in jobs}.values():
         load(server, job)
     with closing(Connection(server.settings(jobs[0]["database"], "admin"))) as admin:
-        for statement in b"ALTER DATABASE template1 IS_TEMPLATE false", b"DROP DATABASE template1", b"DROP DATABASE work":
-            admin.run(statement)
+        admin.run(b"ALTER DATABASE template1 IS_TEMPLATE false")
+        admin.run(b"DROP DATABASE template1")
+        admin.run(b"DROP DATABASE work")
     server.stop(signal.SIGINT)
     MADE.mkdir(parents=True)
     shutil.move(server.data, MADE / "data")

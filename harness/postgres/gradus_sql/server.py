@@ -23,8 +23,8 @@ UNDEFINED_TABLE = "42P01"
 PRINTING = b"""SET client_encoding = 'UTF8'; SET DateStyle = 'ISO'; SET IntervalStyle = 'postgres';
     SET extra_float_digits = 1; SET TimeZone = 'UTC'; SET bytea_output = 'hex'"""
 # A rollback neither resets sequences nor frees the space of rows.
-LASTING = """(SELECT array_agg(pg_sequence_last_value(seqrelid) ORDER BY seqrelid) FROM pg_sequence),
-    pg_database_size(current_database())"""
+LASTING = """(SELECT array_agg(query_to_xml('TABLE ' || seqrelid::regclass, true, true, '') ORDER BY seqrelid)
+    FROM pg_sequence), pg_database_size(current_database())"""
 
 
 def quote(name: str) -> str:

@@ -54,7 +54,7 @@ static GStrv read_flags(GrGradeFlags *flags, Typed *typed, GStrv arguments, GErr
         VALUES("class", &typed->classes, "Grade each entry of a folder or archive", "PATH"),
         VALUE("format", 'f', &typed->format,
               "text, json, csv, html, markdown, junit, gradescope, pawtograder, classroom50, "
-              "release, graderutils, aplus or aplus-document",
+              "release, graderutils, aplus, aplus-document, markus-xml or markus-json",
               "NAME"),
         VALUE("out", 'o', &flags->out, "Also write scores.csv and results/ there", "DIR"),
         VALUE("roster", 0, &flags->roster,

@@ -207,15 +207,23 @@ static void read_file(GrExpected *expected, const GrEntry *entry, Syntax syntax)
         read_text(expected, g_bytes_get_data(content, NULL), syntax);
 }
 
+static bool has_shebang(const GrEntry *entry)
+{
+    g_autoptr(GBytes) head = entry->executable && entry->kind == GR_ENTRY_FILE && entry->size >= 2
+                                 ? gr_spool_read(entry->spool, entry->offset, 2, NULL)
+                                 : NULL;
+    return head && g_str_equal(g_bytes_get_data(head, NULL), "#!");
+}
+
 static void read_scripts(GrExpected *expected, const GrTree *tree)
 {
-    static const char *const sources[] = {".py", ".java", NULL};
+    static const char *const sources[] = {".py", ".java", ".rkt", NULL};
     g_autoptr(GPtrArray) entries = tree ? gr_tree_list(tree) : g_ptr_array_new();
     GR_EACH (const GrEntry, entry, entries) {
         const char *extension = gr_name_extension(entry->path);
         if (g_str_equal(extension, ".sh") || g_strv_contains(makefiles, entry->path))
             read_file(expected, entry, SYNTAX_SCRIPT);
-        else if (g_strv_contains(sources, extension))
+        else if (g_strv_contains(sources, extension) || has_shebang(entry))
             read_file(expected, entry, SYNTAX_SOURCE);
     }
 }

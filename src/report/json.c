@@ -6,6 +6,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "formats/gradescope/gradescope.h"
+#include "formats/markus/markus.h"
 #include "report/wording.h"
 #include "report/writer.h"
 
@@ -160,6 +161,11 @@ static void each(GrReport *report, const GrResult *result)
     add_lists(object, result);
     add_circumstances(object, result);
     json_object_update_new(object, gr_gradescope_annotations(result->extra));
+    json_t *markus = json_object_get(result->extra, GR_MARKUS_NAME);
+    if (markus)
+        json_object_set_new(object, GR_MARKUS_NAME,
+                            json_pack("{s:O*, s:O*}", "groups", json_object_get(markus, "groups"),
+                                      "criteria", json_object_get(markus, "criteria")));
 
     char *line = json_dumps(object, JSON_REAL_PRECISION(15));
     gr_json_append_safely(report->out, line);

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 CASES = Path(__file__).resolve().parents[1] / "conformance"
-FORMATS = ["classroom50", "graderutils", "gradescope", "pawtograder"]
+FORMATS = ["classroom50", "graderutils", "gradescope", "markus", "pawtograder"]
 USERS = ["current user"] + ([pytest.param("nobody", marks=pytest.mark.second_user)] if os.geteuid() == 0 else [])
 
 

@@ -61,8 +61,10 @@ def test_missing_interpreter_is_no_zero(gradus):
 
 
 @pytest.mark.parametrize("name", ["check.sh", "check"])
-def test_wrapping_folder_is_taken_off(gradus, name):
-    result = gradus.grade({name: XML + 'say "$(cat answer.txt)" 1'}, {"lab1/Answer.txt": "42\n"})
+def test_upload_is_repaired(gradus, name):
+    with zipfile.ZipFile(gradus.folder / "ann.zip", "w") as upload:
+        upload.writestr("lab1/Answer.txt", "42\n")
+    [result] = gradus.results(gradus.write("lab", {name: XML + 'say "$(cat answer.txt)" 1'}), "ann.zip")
     assert marks(result) == [("42", 1)]
 
 
@@ -97,7 +99,7 @@ def test_export_layout_with_every_field(gradus):
     }, WORK, "--out", "out")
     assert (marks(result), result["max_score"]) == ([("student", 1), ("b", 0), ("c", 0)], 3)
     assert [test["part"] for test in result["tests"]] == ["One", "b", "b"]
-    assert {name: c["mark"] for name, c in result["extra"]["markus"]["criteria"].items()} == {
+    assert {name: c["mark"] for name, c in result["markus"]["criteria"].items()} == {
         "Works": 3.33, "Style": None}
     assert (gradus.folder / "out/results/student/notes.txt").read_text() == "one\n"
     told = (gradus.folder / "out/results/student.txt").read_text()

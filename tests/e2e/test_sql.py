@@ -142,16 +142,18 @@ def test_markus_marks_each_cell_of_the_matrix(gradus):
     assignment = {"mark.py": DRIVER, "specs.json": json.dumps({"matrix": matrix, "schema_name": "Shop"}),
                   "solution/schema.ddl": SCHEMA, "solution/datasets/few.sql": FEW,
                   **{f"solution/queries/{name}": text for name, text in queries.items()}}
-    result = gradus.grade(assignment, {
+    student = gradus.write("student", {
         # Without a row, nothing shows that bigint and integer are alike.
         "plain.sql": "CREATE VIEW plain AS SELECT label, price::bigint FROM item;",
         "sorted.sql": queries["sorted.sql"], "sorted_order.sql": "SELECT * FROM sorted ORDER BY -price",
         "unsorted.sql": queries["unsorted.sql"], "select.sql": "SELECT label, price FROM item;"})
-    assert [(row["name"], row["score"], row["extra"]["markus"]["status"]) for row in result["tests"]] == [
+    done = gradus.run("grade", gradus.write("assignment", assignment), student, "--format", "markus-json")
+    [group] = json.loads(done.stdout)["test_groups"]
+    assert [(row["name"], row["marks_earned"], row["status"]) for row in group["tests"]] == [
         ("absent + few", 0, "error"), ("plain + few", 2, "pass"), ("plain", 0, "fail"), ("select + few", 0, "error"),
         ("sorted + few", 2, "pass"), ("unsorted + few", 0, "error")]
-    assert result["max_score"] == 11
-    assert "unsorted_order.sql was not submitted" in words(result["tests"][-1])
+    assert sum(row["marks_total"] for row in group["tests"]) == 11
+    assert "unsorted_order.sql was not submitted" in group["tests"][-1]["output"]
 
 
 USES_DATABASE = """#!/usr/bin/python3

@@ -109,6 +109,7 @@ static void read_test(Reader *reader, size_t depth, bool is_ok, const char *desc
 static void read_plan(Reader *reader, size_t depth, const char *digits)
 {
     Level *level = &reader->levels[depth];
+    finish_diagnostics(reader);
     bool is_last = level->seen > 0 && !level->has_plan;
     if (level->has_plan)
         close_level(reader, depth);

@@ -59,6 +59,9 @@ static void say_withheld(GrFeedback *feedback, guint count, const char *what)
 static void explain_failures(const GrMark *mark, int *left, GrFeedback *feedback)
 {
     bool is_capped = *left >= 0;
+    /* A framework's message holds what was expected. A judge with the answers words its own. */
+    const GrStep *step = mark->unit->step;
+    bool says_too_much = step->disclosure != GR_DISCLOSE_ALL && !step->answers;
     guint explained = 0, withheld = 0;
     GR_EACH (const GrCase, item, mark->cases) {
         bool has_output = item->output && *item->output;
@@ -69,9 +72,8 @@ static void explain_failures(const GrMark *mark, int *left, GrFeedback *feedback
         if (!has_room)
             continue;
         g_autofree char *title = g_strdup_printf("%s %s", item->name, verdicts[item->status]);
-        /* A framework's message holds what was expected. */
         gr_feedback_add(feedback, title, has_output ? item->output : "It gave no message.")
-            ->staff_only = !is_shown || mark->unit->step->disclosure != GR_DISCLOSE_ALL;
+            ->staff_only = !is_shown || says_too_much;
     }
     say_withheld(feedback, withheld, "failed test");
 }

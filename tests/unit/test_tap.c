@@ -19,6 +19,7 @@ static const struct tap_case {
      "a pass;2 unreported;Bail out! no disk;"},
     {"/tap/comments-explain", "1..2\nnot ok 1 a\n# got 1\nok 2 b\n# fine\n",
      "a fail got 1;b pass;"},
+    {"/tap/summary-explains-nothing", "not ok 1 a\n1..1\n# fail 1\n", "a fail;"},
     {"/tap/yaml-holds-no-test",
      "1..1\nnot ok 1 a\n  ---\n  stack: |\n    f\n  got: |\n    ok 2\n    ...\n  ...\n",
      "a fail got: |\n  ok 2\n  ...;"},

@@ -41,7 +41,7 @@ static bool read_hook(const GrStep *step, const GrObservation *observation, GrOu
     if (!gr_run_succeeded(observation->run)) {
         g_autofree char *ending =
             gr_ending_describe(step->name, observation->run, &step->limits, true);
-        gr_notices_add(outcome->notices, "%s This costs no marks.", ending)->staff_only = true;
+        gr_notices_add(outcome->notices, "No marks were lost. %s", ending)->staff_only = true;
     }
     gr_markus_take_uploads(observation, outcome);
     return true;

@@ -2,13 +2,15 @@
 # jdbc.sh solve OPTION...             The prepare stage: compiles the teacher's classes, and runs the solution.
 # jdbc.sh build STAGE INPUTS FILE...  Compiles the submitted files, and the sources beside them that they use.
 
+DRIVER=/usr/share/java/postgresql.jar
+
 fail() {
     echo "$*" >&2
     exit 1
 }
 
 compile() {
-    sh "$GRADUS_JAVA/run.sh" core Compile --jar=/usr/share/java/postgresql.jar "$@"
+    sh "$GRADUS_JAVA/run.sh" core Compile "--jar=$DRIVER" "$@"
 }
 
 # Students see only `shown`. The teacher's other classes are compiled twice, to leave the solution's out of it.
@@ -29,10 +31,9 @@ build() {
     for file; do
         [ -f "$file" ] || fail "The file $file is missing."
         shift
-        set -- "$@" "--source=$file"
+        set -- "$@" "--want=$file"
     done
-    compile "--output=$output" "--jar=$given" --option=-sourcepath --option=. --option=-implicit:class \
-        --option=-Xprefer:source "$@" || exit
+    compile "--output=$output" "--search=$given" "--search=$DRIVER" --search=. "$@" || exit
     rm -f "$output/main/JDBCSubmission.class" "$output/main/$inputs.class"
 }
 

@@ -58,10 +58,9 @@ def test_the_template_and_what_students_make_of_it(gradus, lab):
 
 def test_a_call_that_hangs_with_a_lock_costs_only_itself(gradus, lab):
     edit(lab / "gradus.yaml", "db/few.sql, ", "")
-    edit(lab / "gradus.yaml", "time: 10s", "time: 5s")
     sleep = 'connection.createStatement().execute("BEGIN; LOCK item; SELECT pg_sleep(600)");'
     [result] = gradus.results(lab, submit(gradus, lab, "slow", (QUERY, QUERY + sleep)))
-    assert result["score"] == 5 and "did not finish within 5" in result["tests"][0]["output"], result
+    assert result["score"] == 5 and "did not finish within 10" in result["tests"][0]["output"], result
 
 
 def test_a_solution_that_does_not_compile_grades_nobody(gradus, lab):

@@ -9,11 +9,11 @@ RIGHT = DECLARE + "<n>{sum($dataset0//v) * 1111}</n>"
 LOOP = "declare function local:f($n) { if ($n < 0) then 0 else local:f(($n + 1) mod 9) }; <n>{local:f(0)}</n>"
 
 
-def assignment(queries, solution=RIGHT, time="2s", **keys):
+def assignment(queries, **keys):
     test = {"xquery": {"queries": queries, "datasets": ["d.xml"], **keys}, "points": len(queries), "show": "actual"}
-    return {"gradus.yaml": json.dumps({"solution": "solution", "limits": {"time": time}, "tests": [test]}),
+    return {"gradus.yaml": json.dumps({"solution": "solution", "limits": {"time": "3s"}, "tests": [test]}),
             "d.xml": "\ufeff<d><v>3</v>\r\n<v>4</v></d>", "broken.dtd": "<!ELEMENT",
-            **{f"solution/{name}": solution for name in queries}}
+            **{f"solution/{name}": RIGHT for name in queries}}
 
 
 def test_the_template_passes_its_solution_and_not_a_starter(gradus):
@@ -30,16 +30,19 @@ def test_a_bad_query_costs_only_itself(gradus):
     result = gradus.grade(assignment(["absent.xq", *files]), files)
     output = result["tests"][0]["output"]
     assert (result["score"], result["max_score"]) == (1, 6), output
-    for words in ["absent.xq is missing", "did not finish within 2", "more than 1000000", "syntax.xq, line 2",
+    for words in ["absent.xq is missing", "did not finish within 3", "more than 1000000", "syntax.xq, line 2",
                   "differs from the solution's"]:
         assert words in output
     assert "7777" not in output
 
 
-def test_a_solution_that_fails_grades_nobody(gradus):
-    result = gradus.grade(assignment(["q.xq"], solution="<n>{$nothing}</n>"), {"q.xq": RIGHT}, status=3)
-    assert result["status"] == "error"
-    assert "the solution fails test 'q.xq on d.xml'" in json.dumps(result)
+@pytest.mark.parametrize("path, words", [
+    ("solution/q.xq", "the solution fails test 'q.xq on d.xml'"),
+    ("d.xml", "the dataset d.xml cannot be read"),
+])
+def test_a_broken_file_of_the_teachers_grades_nobody(gradus, path, words):
+    result = gradus.grade({**assignment(["q.xq"]), path: "<n>"}, {"q.xq": RIGHT}, status=3)
+    assert result["status"] == "error" and words in json.dumps(result)
 
 
 @pytest.mark.parametrize("keys, words", [

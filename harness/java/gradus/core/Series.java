@@ -11,6 +11,7 @@ import java.nio.file.Path;
  */
 public final class Series {
     private static final int MAX_MESSAGE_CHARS = 4000;
+    private static final int SOLUTION_PATIENCE = 6;
 
     private final Channel channel = new Channel();
     private final Clock clock = new Clock();
@@ -96,7 +97,7 @@ public final class Series {
     }
 
     private void watch() {
-        long limitMs = Long.parseLong(options.get("time-ms", ""));
+        long limitMs = Long.parseLong(options.get("time-ms", "")) * (isStrict ? SOLUTION_PATIENCE : 1);
         while (true) {
             Clock.pause();
             try {

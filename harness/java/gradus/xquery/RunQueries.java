@@ -44,11 +44,21 @@ public final class RunQueries {
         for (int index = 0; index < queries.size(); index++) {
             for (String name : options.all("dataset-" + index)) {
                 if (!documents.containsKey(name)) {
-                    documents.put(name, saxon.newDocumentBuilder().build(new File(options.get("data", ""), name)));
+                    documents.put(name, parse(name));
                 }
             }
         }
         saxon.newXQueryCompiler().compile("<a>{count(1)}</a>").load().run(saxon.newSerializer(new StringWriter()));
+    }
+
+    private XdmNode parse(String name) {
+        try {
+            return saxon.newDocumentBuilder().build(new File(options.get("data", ""), name));
+        } catch (SaxonApiException error) {
+            System.err.println("the dataset " + name + " cannot be read: " + error.getMessage().replace('\n', ' '));
+            System.exit(1);
+            return null;
+        }
     }
 
     private Json run(int index) throws IOException, Series.Failure {

@@ -39,9 +39,12 @@ static GrMarkusCell *make_cell(const GrNode *row, const char *test, const char *
                            .dataset = g_str_equal(dataset, NO_DATA) ? NULL : dataset,
                            .points = gr_node_get(row, dataset),
                            .extra = gr_node_get(row, "extra")};
-    cell->name = cell->dataset ? g_strdup_printf("%.*s + %.*s", stem_length(test), test,
-                                                 stem_length(dataset), dataset)
-                               : g_strndup(test, stem_length(test));
+    GString *name = g_string_new_len(test, stem_length(test));
+    g_auto(GStrv) files = g_strsplit(cell->dataset ? dataset : "", ",", -1);
+    for (char **file = files; *file; file++)
+        g_string_append_printf(name, "%s%.*s", file == files ? " + " : ",", stem_length(*file),
+                               *file);
+    cell->name = g_string_free(name, false);
     return cell;
 }
 

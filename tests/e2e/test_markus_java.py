@@ -64,9 +64,9 @@ def test_jam_has_points_descriptions_and_a_limit_for_each_test(gradus):
     result = gradus.grade({**script, "Check.java": '''import edu.toronto.cs.jam.annotations.Description;
 import org.junit.Test;
 public class Check {
-    @Test @Description(description = "It must end") public void loops() { Answer.spin(); }
+    @Test @Description(description = "It must end") public void loops() throws Exception { Answer.hang(); }
     @Test public void passes() { }
 }
-'''}, {"Answer.java": "class Answer { static void spin() { while (true) { } } }"})
+'''}, {"Answer.java": "class Answer { static void hang() throws Exception { Thread.sleep(600_000); } }"})
     assert marks(result) == [("Check.loops", "fail", 0, 5), ("Check.passes", "pass", 2, 2)]
     assert "It must end" in str(result["tests"][0])

@@ -7,6 +7,7 @@
 #include "formats/go_autograder/go_autograder.h"
 #include "formats/graderutils/graderutils.h"
 #include "formats/gradescope/gradescope.h"
+#include "formats/markus/layout.h"
 #include "formats/markus/markus.h"
 #include "formats/native/native.h"
 #include "formats/pawtograder/pawtograder.h"
@@ -38,6 +39,9 @@ static const GrFormat *find_by_content(const char *path, GError **error)
     /* The native format claims any YAML file. */
     if (!g_file_test(path, G_FILE_TEST_IS_DIR) && gr_graderutils_format.recognises(path))
         return &gr_graderutils_format;
+    /* Its support files may have any name, such as tests.json. */
+    if (gr_markus_holds_settings(path) && !gr_native_format.recognises(path))
+        return &gr_markus_format;
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         if (formats[i]->recognises(path))
             return formats[i];

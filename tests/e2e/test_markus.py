@@ -138,6 +138,13 @@ def test_scripts_of_another_format_are_not_tests(gradus):
     assert "--student-run" in gradus.run("grade", "assignment", "student", "--student-run", status=2).stderr
 
 
+@pytest.mark.parametrize("name, status, words", [
+    ("autograder.py", 2, "no assignment found"), ("build", 0, "Is it the right folder?")])
+def test_a_script_that_gives_no_marks_is_questioned(gradus, name, status, words):
+    folders = gradus.write("lab", {name: "#!/bin/sh\n"}), gradus.write("ann", WORK)
+    assert words in gradus.run("grade", *folders, status=status).stderr
+
+
 @pytest.mark.parametrize("output_format", ["markus-xml", "markus-json"])
 @pytest.mark.parametrize("total, score", [({}, 3.5), ({"score": 2}, 2)])
 def test_any_result_reads_back_with_its_score(gradus, output_format, total, score):
@@ -149,7 +156,7 @@ def test_any_result_reads_back_with_its_score(gradus, output_format, total, scor
         text = "".join(map(json.dumps, json.loads(text)["test_groups"][0]["tests"]))
     else:
         assert ElementTree.fromstring(f"<all>{text}</all>").findtext("test/name") == "a <&> b"
-    result = gradus.grade({"test_settings.json": settings(group("a")), "a": "cat records", "records": text}, WORK)
+    result = gradus.grade({"test_settings.json": settings(group("a")), "a": "cat tests.json", "tests.json": text}, WORK)
     assert (result["score"], result["max_score"]) == (score, 4)
 
 

@@ -1,25 +1,12 @@
 #include "formats/markus/database.h"
 
-#include "base/list.h"
+#include "formats/markus/forms.h"
 #include "runners/postgres.h"
-#include "runners/slice.h"
-
-enum {
-    MAX_SOURCE_BYTES = 4 * 1024 * 1024
-};
 
 /* Upstream it is a setting of the server, so the assignment says nothing else about it. */
 static bool mentions_database(const GrTree *files)
 {
-    g_autoptr(GPtrArray) entries = gr_tree_list(files);
-    GR_EACH (const GrEntry, entry, entries) {
-        bool is_source = entry->kind == GR_ENTRY_FILE && entry->size <= MAX_SOURCE_BYTES;
-        g_autoptr(GBytes) text = is_source ? gr_entry_read(entry, NULL) : NULL;
-        if (text && (gr_slice_has(gr_slice_of(text), "DATABASE_URL") ||
-                     gr_slice_has(gr_slice_of(text), "AUTOTESTENV")))
-            return true;
-    }
-    return false;
+    return gr_markus_mentions(files, "DATABASE_URL") || gr_markus_mentions(files, "AUTOTESTENV");
 }
 
 bool gr_markus_open_database(const GrMarkusGroup *group)

@@ -23,6 +23,9 @@ bool gr_markus_starts_script(const char *head);
 /* The paths of the executable files at the top that start with #!, in byte order. */
 GStrv gr_markus_find_scripts(const GrTree *files);
 
+/* Whether any of `files` that is small enough to be code holds `word`. */
+bool gr_markus_mentions(const GrTree *files, const char *word);
+
 bool gr_markus_read_scripts(const GrMarkusSource *source, GError **error);
 bool gr_markus_read_settings(const GrMarkusSource *source, GError **error);
 bool gr_markus_read_specs(const GrMarkusSource *source, GError **error);

@@ -69,6 +69,14 @@ GrMarkusLayout gr_markus_layout(const char *path)
     return layout;
 }
 
+bool gr_markus_holds_settings(const char *path)
+{
+    g_auto(GrMarkusLayout) layout = gr_markus_layout(path);
+    g_autofree char *file = layout.config ? g_build_filename(path, layout.config, NULL) : NULL;
+    g_autoptr(GrConfig) config = file ? gr_config_load(file, GR_SYNTAX_JSON, NULL) : NULL;
+    return config && gr_node_is_set(gr_node_get(gr_config_root(config), "testers"));
+}
+
 void gr_markus_layout_clear(GrMarkusLayout *layout)
 {
     g_free(layout->root);

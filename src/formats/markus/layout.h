@@ -19,5 +19,7 @@ typedef struct {
 
 /* `path` is a folder, or a config file. */
 GrMarkusLayout gr_markus_layout(const char *path);
+/* Whether `path` is a folder with settings that name testers, as no other format's do. */
+bool gr_markus_holds_settings(const char *path);
 void gr_markus_layout_clear(GrMarkusLayout *layout);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GrMarkusLayout, gr_markus_layout_clear)

@@ -3,6 +3,9 @@
 #include "base/list.h"
 #include "formats/markus/forms.h"
 #include "formats/markus/hooks.h"
+#include "runners/slice.h"
+
+#define MAX_SEARCHED_BYTES ((gint64)4 * 1024 * 1024)
 
 static bool is_script(const GrEntry *entry)
 {
@@ -29,6 +32,38 @@ GStrv gr_markus_find_scripts(const GrTree *files)
     return g_strv_builder_end(scripts);
 }
 
+bool gr_markus_mentions(const GrTree *files, const char *word)
+{
+    g_autoptr(GPtrArray) entries = gr_tree_list(files);
+    GR_EACH (const GrEntry, entry, entries) {
+        bool is_readable = entry->kind == GR_ENTRY_FILE && entry->size <= MAX_SEARCHED_BYTES;
+        g_autoptr(GBytes) text = is_readable ? gr_entry_read(entry, NULL) : NULL;
+        if (text && gr_slice_has(gr_slice_of(text), word))
+            return true;
+    }
+    return false;
+}
+
+/* Any folder may hold a script, and a wrong one would give the whole class 0 out of 0. */
+static bool check_purpose(const GrMarkusSource *source, GError **error)
+{
+    static const char *const of_others[] = {"autograder.py", "setup.sh", "run.sh", NULL};
+    if (source->request->dialect || gr_markus_mentions(source->files, "marks_earned"))
+        return true;
+    for (const char *const *name = of_others; *name; name++) {
+        if (gr_tree_find(source->files, *name))
+            return gr_fail(error, GR_ERROR_CONFIG,
+                           "%s: no assignment found, though it holds %s. Add the config file that "
+                           "goes with that, or name the format with --dialect",
+                           source->folder, *name);
+    }
+    gr_assignment_warn(source->assignment,
+                       "%s is read as MarkUs test scripts, but no file there mentions "
+                       "marks_earned. Is it the right folder?",
+                       source->folder);
+    return true;
+}
+
 bool gr_markus_read_scripts(const GrMarkusSource *source, GError **error)
 {
     g_auto(GStrv) scripts = gr_markus_find_scripts(source->files);
@@ -37,6 +72,8 @@ bool gr_markus_read_scripts(const GrMarkusSource *source, GError **error)
                        "%s has no test_settings.json, specs.json or test script. A script starts "
                        "with #! and is executable (chmod +x)",
                        source->folder);
+    if (!check_purpose(source, error))
+        return false;
     gr_markus_add_hook(source->phase, "before_all");
     for (char **script = scripts; *script; script++) {
         GrMarkusGroup group = {.assignment = source->assignment,

@@ -113,6 +113,18 @@ rm made.py
     assert ben["status"] == "error" and "did not call graderutils" in ben["error"]
 
 
+def test_a_script_reaches_graderutils_as_a_module_whatever_is_on_pythons_path(gradus):
+    script = """export PYTHONPATH=/submission/user
+python3 -c 'print(4)' > made.txt
+python3 -u -m graderutils.main /exercise/test_config.yaml | python3 -m graderutils_format.html
+"""
+    checks = CHECKS + "assert open('made.txt').read() == '4\\n'\n"
+    task = gradus.write("task", {**EXERCISE, **wrapper("/exercise/run.sh"), "run.sh": script, "checks.py": checks})
+    students = gradus.write("ann", SQUARES), gradus.write("ben", {**SQUARES, "graderutils.py": "raise SystemExit"})
+
+    assert [totals(result) for result in gradus.results(task, *students)] == [("graded", 3, 5)] * 2
+
+
 def test_a_mount_beside_the_exercise_and_its_scale(gradus):
     gradus.write("course/shared", EXERCISE)
     config = wrapper("graderutils", "shared")["config.yaml"] + "max_points: 10"

@@ -75,7 +75,8 @@ def tasty(tmp_path_factory):
     config = "tests:\n  - {tasty: tests/Checks.hs, points: 5, limits: {time: 1s}}\n"
     lenient = ("module Test.Tasty.HUnit where\nimport Test.Tasty\n(@?=) :: a -> a -> IO ()\n_ @?= _ = pure ()\n"
                "testCase :: String -> IO () -> TestTree\ntestCase n _ = testGroup n []\n")
-    return grade_class(Gradus(tmp_path_factory.mktemp("tasty")), {"gradus.yaml": config, "tests/Checks.hs": CHECKS_HS}, {
+    assignment = {"gradus.yaml": config, "tests/Checks.hs": CHECKS_HS}
+    return grade_class(Gradus(tmp_path_factory.mktemp("tasty")), assignment, {
         "right": haskell('2 = trace "noise" 4'),
         "wrong": haskell("1 = 7", '0 = error "n\\233\\0"'),
         "loops": haskell("2 = length [0 ..]", "3 = length (let xs = () : xs in xs)"),
@@ -164,3 +165,38 @@ def test_markus_racket_keeps_what_finished_before_a_crash(gradus):
     crash = racket("""[(2) ((get-ffi-obj "_exit" #f (_fun _int -> _void)) 0)]""", top="(require ffi/unsafe)")
     result = gradus.grade({"test_settings.json": config, "checks.rkt": CHECKS_RKT}, crash)
     assert marks(result) == [("first", 1), ("second", 0)] and result["incomplete"], result
+
+
+@pytest.mark.parametrize("language, file, content, keys, submission, scores", [
+    ("Haskell", "Checks.hs", CHECKS_HS, "", haskell("2 = 5"), (6, 9)),
+    ("Racket", "checks.rkt", CHECKS_RKT, "specs['test_suite_name'] = {'checks.rkt': 'few'}", racket(), (4, 4)),
+], ids=["haskell", "racket"])
+def test_2018_driver_gives_the_points(gradus, language, file, content, keys, submission, scores):
+    driver = f"""#!/usr/bin/env python3
+from markus_{language.lower()}_tester import Markus{language}Tester
+from markus_tester import MarkusTestSpecs
+specs = MarkusTestSpecs()
+specs['test_points'] = {{'{file}': {{'first': 3, 'second': 3, 'only': 4}}}}
+{keys}
+Markus{language}Tester(specs=specs).run()
+"""
+    result = gradus.grade({"specs.json": "{}", "driver.py": driver, file: content}, submission)
+    assert (result["score"], result["max_score"]) == scores, result
+
+
+def test_a_missing_library_is_not_a_zero(gradus):
+    tools = gradus.write("tools", {"ghc-pkg": "#!/bin/sh\nexit 1\n"})
+    assignment = {"gradus.yaml": "tests:\n  - tasty: Checks.hs\n", "Checks.hs": CHECKS_HS}
+    result = gradus.grade(assignment, haskell(), "--path", tools, status=None)
+    assert "sudo apt install libghc-tasty-dev" in result["error"]
+
+
+@pytest.mark.parametrize("language, file, right, wrong", [
+    ("haskell", "Sum.hs", "foldr (+) 0", "const 0"),
+    ("racket", "sum.rkt", "(apply + numbers)", "0"),
+])
+def test_the_template_faults_a_stub(gradus, language, file, right, wrong):
+    gradus.run("init", "lab", "--language", language)
+    stub = (gradus.folder / "lab/solution" / file).read_text().replace(right, wrong)
+    [result] = gradus.results("lab", gradus.write("student", {file: stub}))
+    assert result["tests"][0]["score"] == 2

@@ -11,8 +11,8 @@ FEW = "INSERT INTO item (label, price) VALUES ('pen', 2), ('mug', 10), ('café',
 DUMP = ("SELECT pg_catalog.set_config('search_path', '', false);\n"
         "COPY public.item (label, price) FROM stdin;\nnail\t1\nsaw\t20\n\\.\n")
 CHEAP = "SELECT label FROM item WHERE price < 10;"
-# Its result shows the rows, the sequence, the settings and the tables that an earlier file left.
-WITNESS = """INSERT INTO item (label) VALUES ('new');
+# Its result shows the rows, the sequence, the session and the tables that an earlier file left.
+WITNESS = """PREPARE p AS SELECT 1; INSERT INTO item (label) VALUES ('new');
 SELECT id, label, current_setting('work_mem') AS memory, to_regclass('extra')::text AS extra,
     pg_database_size(current_database()) < 30e6 AS is_small FROM item;"""
 
@@ -53,6 +53,7 @@ ANSWERS = {
 }
 DAMAGE = {
     "rolled_back": ("DELETE FROM item; CREATE TABLE extra (); SET work_mem = '1MB'; BEGIN;", "fail"),
+    "session": ("PREPARE p AS SELECT 2; SET search_path = ''; SET TRANSACTION READ ONLY;", "fail"),
     "commit": ("DROP TABLE item; CREATE TABLE extra (); COMMIT;", "fail"),
     "after_rollback": ("ROLLBACK; DELETE FROM item; COMMIT; SELECT 1 / 0;", "fail"),
     "role": ("ALTER ROLE student SET work_mem = '1MB'; COMMIT;", "fail"),

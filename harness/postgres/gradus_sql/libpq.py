@@ -71,13 +71,15 @@ def read_error(result: int) -> SqlError:
 
 
 class Connection:
-    """Waiting for the server ends with Abandoned once the pipe `asker` has no reader."""
-
-    def __init__(self, settings: str, asker: int | None = None) -> None:
+    def __init__(self, settings: str) -> None:
         self.handle = pq.PQconnectdb(settings.encode())
         if pq.PQstatus(self.handle) != 0:
             raise ConnectionError(decode(pq.PQerrorMessage(self.handle)).strip())
         pq.PQsetNoticeProcessor(self.handle, IGNORE_NOTICE, None)
+        self.watch(None)
+
+    def watch(self, asker: int | None) -> None:
+        """Waiting for the server will end with Abandoned once the pipe `asker` has no reader."""
         self.asker = asker
         self.events = select.poll()
         self.events.register(pq.PQsocket(self.handle), select.POLLIN)

@@ -1,7 +1,7 @@
 """A server whose databases every job finds as the teacher's files left them.
 
-A job runs on a new connection, in a transaction that is rolled back. If anything may have outlasted that, the server
-is replaced by one on a new copy of the data folder.
+A job runs in a transaction that is rolled back, and its session is then reset. If anything may have outlasted that,
+the server is replaced by one on a new copy of the data folder.
 """
 
 import codecs
@@ -18,6 +18,7 @@ Job = dict[str, Any]
 
 MAX_FILE_BYTES = 1024 * 1024
 MAX_GROWTH_BYTES = 1024 * 1024
+MAX_IDLE_CONNECTIONS = 8
 UNDEFINED_TABLE = "42P01"
 # Values must print alike whatever the file has set.
 PRINTING = b"""SET client_encoding = 'UTF8'; SET DateStyle = 'ISO'; SET IntervalStyle = 'postgres';
@@ -86,6 +87,8 @@ class Server:
         self.home = os.path.join(os.environ["HOME"], "sql")
         self.data = os.path.join(self.home, "postgres")
         self.is_spoilt = False
+        # By database. A new connection's empty caches cost more than most queries.
+        self.idle: dict[str, Connection] = {}
         self.first_states: dict[str, list[str]] = {}
 
     def start(self, *options: str) -> None:
@@ -106,6 +109,8 @@ class Server:
             pass
 
     def discard(self) -> None:
+        while self.idle:
+            self.idle.popitem()[1].close()
         self.stop(signal.SIGQUIT)
         shutil.rmtree(self.home)
 
@@ -123,6 +128,7 @@ class Server:
             connection.run(b"ROLLBACK; SET search_path = pg_catalog")
             status, following, sequences, size = connection.row(
                 f"SELECT pg_xact_status('{transaction}'), pg_current_xact_id(), {LASTING}")
+            connection.run(b"DISCARD ALL")
         except SqlError:
             return True
         first_sequences, first_size = self.first_states[database]
@@ -133,7 +139,8 @@ class Server:
         self.renew_if_spoilt()
         self.is_spoilt = True
         database = job["database"]
-        connection = Connection(self.settings(database), asker)
+        connection = self.idle.pop(database, None) or Connection(self.settings(database))
+        connection.watch(asker)
         try:
             if database not in self.first_states:
                 self.first_states[database] = connection.row(f"SELECT {LASTING}")
@@ -144,4 +151,7 @@ class Server:
         except Abandoned:
             return {}
         finally:
-            connection.close()
+            if self.is_spoilt or len(self.idle) >= MAX_IDLE_CONNECTIONS:
+                connection.close()
+            else:
+                self.idle[database] = connection

@@ -172,9 +172,12 @@ def test_global_timeout_ends_the_run(gradus):
     assert (marks(result), result["incomplete"]) == ([("A.test_zero (Nothing)", "pass", 1, 1)], True)
 
 
-@pytest.mark.parametrize("tester, name", [("unittest", "check.A.test_zero"), ("pytest", "check.py::A::test_zero")])
-def test_the_later_2018_tester(gradus, tester, name):
-    script = driver("markus_python_tester", "MarkusPythonTester", f"specs['tester'] = {tester!r}",
+@pytest.mark.parametrize("setting, name", [
+    ("specs['tester'] = 'unittest'", "check.A.test_zero"), ("specs['test_timeout'] = 20", "check.A.test_zero"),
+    ("specs['tester'] = 'pytest'", "check.py::A::test_zero"), ("pass", "check.py::A::test_zero"),
+])
+def test_the_later_2018_tester(gradus, setting, name):
+    script = driver("markus_python_tester", "MarkusPythonTester", setting,
                     "specs['test_points'] = {'check.py': {'test_zero': 2.5}}")
     result = gradus.grade({**script, **UNIT_FILES}, {"answer.py": ANSWER})
     assert (f"{name} (Nothing)", "pass", 2.5, 2.5) in marks(result)

@@ -44,7 +44,7 @@ def test_keys_are_the_readers_and_are_described(gradus, name):
 
 @pytest.mark.parametrize("key", [key for key, value in MAPS["test"]["properties"].items() if "enum" in value])
 def test_choices_are_the_readers(gradus, key):
-    config = f"tests: [{{run: cat, expect: a, {key}: zzzzzzzz}}]"
+    config = f"tests: [{{run: cat, {'count: 1' if key == 'report' else 'expect: a'}, {key}: zzzzzzzz}}]"
     assert set(MAPS["test"]["properties"][key]["enum"]) == choices_offered(gradus, config)
 
 

@@ -106,7 +106,8 @@ static bool read_test_timeout(const GrMarkusGroup *group, GrPythonSuite *suite, 
 static bool add_python(const GrMarkusGroup *group, GError **error)
 {
     static const char *const frameworks[] = {"pytest", "unittest", NULL};
-    int framework = group->is_2018 ? 1 : 0;
+    /* Drivers with a `test_timeout` date from when the tester knew only unittest. */
+    int framework = group->is_2018 && gr_node_is_set(gr_node_get(group->settings, "test_timeout"));
     if (!gr_node_choice(gr_node_get(group->settings, "tester"), frameworks, &framework, error))
         return false;
     GrPythonSuite suite = {.uses_pytest = framework == 0};

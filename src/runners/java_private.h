@@ -3,9 +3,6 @@
 #include "runners/java.h"
 #include "runners/records.h"
 
-#define gr_java_text gr_record_text
-#define gr_java_read_lines gr_records_read
-
 /* The records that carry the token on the channel's first line, less that member. */
 json_t *gr_java_read_channel(GBytes *report);
 

@@ -97,7 +97,7 @@ static json_t *replay(const GrStep *step, const json_t *records, const char *lim
     const json_t *at = NULL;
     size_t i = 0;
     json_array_foreach (records, i, record) {
-        const char *event = gr_java_text(record, "event");
+        const char *event = gr_record_text(record, "event");
         if (json_object_get(record, "timed_out"))
             explain_timeout(step, record);
         if (g_str_equal(event, "at"))
@@ -119,7 +119,7 @@ static json_t *replay(const GrStep *step, const json_t *records, const char *lim
 json_t *gr_series_read(const GrStep *step, const GrRun *run, GError **error)
 {
     json_auto_t *records = gr_java_read_channel(run->report);
-    if (!g_str_equal(gr_java_text(json_array_get(records, 0), "event"), "hello")) {
+    if (!g_str_equal(gr_record_text(json_array_get(records, 0), "event"), "hello")) {
         g_autofree char *why = gr_ending_describe("it", run, &step->limits, true);
         gr_fail(error, GR_ERROR_MACHINE, "the tests' Java did not start: %s", why);
         return NULL;
@@ -140,7 +140,7 @@ GrCase *gr_series_add_case(const GrStep *step, GrOutcome *outcome, size_t index,
                            const char *text)
 {
     const json_t *test = json_array_get(json_object_get(step->data, "tests"), index);
-    GrCase *item = gr_outcome_add_case(outcome, gr_java_text(test, "name"), status);
+    GrCase *item = gr_outcome_add_case(outcome, gr_record_text(test, "name"), status);
     item->output = text ? gr_report_excerpt(text) : NULL;
     return item;
 }
@@ -150,6 +150,6 @@ bool gr_series_add_error(const GrStep *step, GrOutcome *outcome, size_t index, c
     if (!json_object_get(record, "error"))
         return false;
     GrStatus status = json_object_get(record, "timed_out") ? GR_STATUS_TIMEOUT : GR_STATUS_ERROR;
-    gr_series_add_case(step, outcome, index, status, gr_java_text(record, "error"));
+    gr_series_add_case(step, outcome, index, status, gr_record_text(record, "error"));
     return true;
 }

@@ -5,15 +5,9 @@
 #include "formats/markus/database.h"
 
 static const GrMarkusTester *const testers[] = {
-    &gr_markus_xquery_tester,
-    &gr_markus_jdbc_tester,
-    &gr_markus_custom_tester,
-    &gr_markus_py_tester,
-    &gr_markus_pam_tester,
-    &gr_markus_java_tester,
-    &gr_markus_sql_tester,
-    &gr_markus_haskell_tester,
-    &gr_markus_racket_tester,
+    &gr_markus_xquery_tester, &gr_markus_jdbc_tester,    &gr_markus_custom_tester,
+    &gr_markus_py_tester,     &gr_markus_pam_tester,     &gr_markus_java_tester,
+    &gr_markus_sql_tester,    &gr_markus_haskell_tester, &gr_markus_racket_tester,
 };
 
 const GrMarkusTester *gr_markus_tester_find(const char *name, bool is_2018, GError **error)

@@ -70,6 +70,24 @@ public class MineTest {
     assert "3 of 3 tests passed on the staff's solution" in result and "3 of 3 tests passed on your own code" in result
 
 
+@pytest.mark.parametrize("remark, is_there", [("", "false"), ('// Reads "src/main/java".', "true")])
+def test_the_solutions_source_stays_only_for_a_staff_test_that_reads_it(gradus, remark, is_there):
+    mine = "src/test/java/lab/MineTest.java"
+    config = json.loads(CONFIG)
+    config["submissionFiles"]["testFiles"] = [mine]
+    config["build"]["student_tests"] = {"instructor_impl": {"run_tests": True}}
+    files = {"pawtograder.yml": json.dumps(config), "src/test/java/lab/SumTest.java": TESTS + remark}
+    write_class(gradus, JUNIT + LENIENT, {"ann": "a + b"}, files)
+    gradus.write("class/ann", {mine: f"""package lab;
+public class MineTest {{
+    @org.junit.Test public void seeks() {{
+        org.junit.Assert.assertEquals({is_there}, new java.io.File("{SUM}").exists());
+    }}
+}}
+"""})
+    assert "3 of 3 tests passed on the staff's solution" in json.dumps(grade(gradus)["ann"])
+
+
 @pytest.fixture
 def server(tmp_path):
     """Serves the folder `site`, until the test shuts it down."""

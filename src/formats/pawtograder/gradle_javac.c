@@ -2,6 +2,7 @@
 #include "formats/pawtograder/gradle.h"
 #include "runners/java.h"
 #include "runners/java_mutants.h"
+#include "runners/slice.h"
 
 #define LIST(array) ((const char *const *)(array)->pdata)
 
@@ -153,6 +154,20 @@ static bool read_strictly(const GrStep *step, const GrObservation *observation, 
     return true;
 }
 
+/* Such a test runs beside the student's, and its failure would cost them every mutant. */
+static bool staff_tests_read_sources(const GrStage *stage)
+{
+    g_autoptr(GrTree) tests = gr_tree_subtree(stage->phase->recipe.base, *test_sources);
+    g_autoptr(GPtrArray) entries = gr_tree_list(tests);
+    GR_EACH (const GrEntry, entry, entries) {
+        g_autoptr(GBytes) content =
+            entry->kind == GR_ENTRY_FILE ? gr_entry_read(entry, NULL) : NULL;
+        if (content && gr_slice_has(gr_slice_of(content), "\"src"))
+            return true;
+    }
+    return false;
+}
+
 static GrStep *add_tests(GrOverlay *overlay, const GrStage *stage)
 {
     const GrGradleBuild *build = overlay->state;
@@ -167,8 +182,9 @@ static GrStep *add_tests(GrOverlay *overlay, const GrStage *stage)
     step->limits.time_ms = stage->tests_ms;
     /* The build keeps them where they include the student's, so that its errors can quote those. */
     g_autofree char *run = g_steal_pointer(&step->command);
-    step->command =
-        g_strdup_printf("find %s -name '*.java' -delete 2>/dev/null; %s", *test_sources, run);
+    bool hides_solution = stage->kind == GR_STAGE_SOLUTION && !staff_tests_read_sources(stage);
+    step->command = g_strdup_printf("find %s %s -name '*.java' -delete 2>/dev/null; %s",
+                                    *test_sources, hides_solution ? *main_sources : "", run);
     if (!build->ignores_failures && stage->kind == GR_STAGE_STAFF_TESTS)
         step->read_cases = read_strictly;
     return step;

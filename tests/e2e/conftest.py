@@ -87,7 +87,9 @@ class Sandboxed(Gradus):
 
     def hand_over(self):
         if self.user:
-            subprocess.run(["chown", "-hR", f"{NOBODY}:{NOBODY}", self.folder], check=True)
+            # What is in tmp is the user's already, and an earlier run's supervisor may be removing it.
+            subprocess.run(["find", self.folder, "(", "-path", self.folder / "tmp", "-prune", "-o", "-true", ")",
+                            "-exec", "chown", "-h", f"{NOBODY}:{NOBODY}", "{}", "+"], check=True)
 
     def run(self, *arguments, env=None, **options):
         self.hand_over()

@@ -35,6 +35,15 @@ static bool find_user(GrSandboxHost *host, const char *name, GError **error)
            gr_fail(error, GR_ERROR_USAGE, "--run-as: '%s' has root's user or group id", name);
 }
 
+/* Each file adds to the time that every sandbox takes to start. */
+static GrTree *less_sources(const GrTree *harness)
+{
+    const GrAsset *list = gr_asset_find("harness/sources.txt");
+    g_autofree char *text = g_strndup((const char *)list->data, list->size);
+    g_auto(GStrv) globs = g_strsplit(g_strstrip(text), "\n", -1);
+    return gr_tree_matching(harness, (const char *const *)globs, false);
+}
+
 GrSandboxHost *gr_sandbox_host_new(const GrSandboxOptions *options, GError **error)
 {
     gr_scratch_sweep();
@@ -56,7 +65,10 @@ GrSandboxHost *gr_sandbox_host_new(const GrSandboxOptions *options, GError **err
     if (options->run_as && !find_user(host, options->run_as, error))
         return NULL;
     host->harness = gr_asset_tree("harness", error);
-    return host->harness ? g_steal_pointer(&host) : NULL;
+    if (!host->harness)
+        return NULL;
+    host->harness_less_sources = less_sources(host->harness);
+    return g_steal_pointer(&host);
 }
 
 static bool wait_for_one(GrSandboxHost *host)
@@ -84,5 +96,6 @@ void gr_sandbox_host_free(GrSandboxHost *host)
     g_ptr_array_unref(host->system_mounts);
     gr_cgroups_clear(&host->cgroups);
     g_clear_pointer(&host->harness, gr_tree_unref);
+    g_clear_pointer(&host->harness_less_sources, gr_tree_unref);
     g_free(host);
 }

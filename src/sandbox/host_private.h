@@ -14,7 +14,7 @@ struct GrSandboxHost {
     GStrv secrets;
     GPtrArray *system_mounts;
     GrCgroups cgroups;
-    GrTree *harness;
+    GrTree *harness, *harness_less_sources;
     GAsyncQueue *leaving; /* pids of supervisors that have been told to exit */
 };
 

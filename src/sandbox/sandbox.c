@@ -129,7 +129,7 @@ GrSandbox *gr_sandbox_start(GrSandboxHost *host, const GrSandboxSpec *spec, GErr
         const char *folder;
         const GrTree *tree;
     } contents[] = {
-        {GR_PATH_HARNESS, host->harness},
+        {GR_PATH_HARNESS, spec->has_harness_sources ? host->harness : host->harness_less_sources},
         {GR_PATH_TEACHER, spec->exposed},
         {GR_PATH_HOME, spec->home},
         {GR_PATH_WORK, spec->workspace},
